@@ -1,0 +1,22 @@
+/* Stands in for the CUDA back end in a build without it. */
+#include "gpuprove/backend.h"
+
+static gp_status absent(void) {
+    return GP_FAIL(GP_DEVICE, "this program was built without CUDA");
+}
+
+gp_status gp_cuda_count(int *count) {
+    *count = 0;
+    return absent();
+}
+
+gp_status gp_cuda_describe(gp_gpu_info *info, int ordinal) {
+    (void)info, (void)ordinal;
+    return absent();
+}
+
+gp_status gp_cuda_open(gp_backend **out, int ordinal) {
+    (void)ordinal;
+    *out = NULL;
+    return absent();
+}

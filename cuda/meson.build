@@ -1,0 +1,1 @@
+cuda_backend = declare_dependency(sources: files('absent.c'))

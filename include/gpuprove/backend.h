@@ -1,0 +1,136 @@
+/* The kernel table that the CPU and CUDA back ends fill in.
+ *
+ * Pointers name the back end's own memory, aligned to 32 bytes or the element's size if that is
+ * less, unless marked "host". Calls are queued in order and may return before they run; host inputs
+ * may be reused as soon as a call returns. A back end keeps its first failure, ignores later calls,
+ * and reports it from `sync`. Lengths may be zero.
+ *
+ * Kernels allocate nothing that grows with their input. Those that need room take `scratch`, aligned
+ * to GP_ALIGNMENT, of the size that their `_size` entry gives for the same arguments. */
+#ifndef GPUPROVE_BACKEND_H
+#define GPUPROVE_BACKEND_H
+
+#include "gpuprove/g1.h"
+#include "gpuprove/program.h"
+#include "gpuprove/status.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GP_ALIGNMENT 256
+#define GP_EMPTY_HINT UINT32_MAX
+#define GP_MAX_MSM_BATCH 8
+
+/* The transform between coefficients and values at shift * root^i, both in natural order. */
+typedef struct {
+    gp_fr root; /* of order 2^log_n */
+    gp_fr shift;
+    unsigned log_n;
+    bool inverse; /* from values to coefficients */
+} gp_ntt;
+
+/* Points for MSMs. With window_bits = 0 `points` holds just the `count` bases. Otherwise it is a
+ * table of gp_msm_windows(window_bits) rows: points[w * count + i] = 2^(w * window_bits) * base i. */
+typedef struct {
+    gp_g1 *points;
+    size_t count;
+    unsigned window_bits;
+} gp_bases;
+
+/* Signed digits in a scalar: 253 bits once its sign is taken out, and one for the last carry. */
+static inline unsigned gp_msm_windows(unsigned window_bits) {
+    return (254 + window_bits - 1) / window_bits;
+}
+
+/* MSMs over the first lengths[k] <= bases.count bases. */
+typedef struct {
+    gp_bases bases;
+    const gp_fr *scalars[GP_MAX_MSM_BATCH];
+    size_t lengths[GP_MAX_MSM_BATCH];
+    size_t count;
+} gp_msm;
+
+typedef struct gp_backend gp_backend;
+
+typedef struct {
+    void (*close)(gp_backend *b);
+    /* Waits for all queued work. */
+    gp_status (*sync)(gp_backend *b);
+
+    /* The bytes that `allocate` could give now. */
+    size_t (*available)(gp_backend *b);
+    /* NULL when there is no room, which is not kept as a failure. */
+    void *(*allocate)(gp_backend *b, size_t bytes);
+    void (*release)(gp_backend *b, void *memory, size_t bytes);
+    void (*upload)(gp_backend *b, void *out, const void *host, size_t bytes);
+    /* Waits for its result. */
+    void (*download)(gp_backend *b, void *host, const void *in, size_t bytes);
+    void (*clear)(gp_backend *b, void *out, size_t bytes);
+
+    /* out[r] = the program's result for row r < n. The program is on the host. `out` may be a column
+     * that is read only at the element being written. */
+    void (*map)(gp_backend *b, gp_fr *out, size_t n, const gp_program *program);
+    /* out[i] = first * ratio^i. */
+    void (*powers)(gp_backend *b, gp_fr *out, size_t n, gp_fr first, gp_fr ratio);
+
+    /* A transform's twiddles are prepared once and serve any number of calls. */
+    size_t (*twiddles_size)(gp_backend *b, const gp_ntt *ntt);
+    void (*twiddles)(gp_backend *b, void *out, const gp_ntt *ntt);
+    /* Writes 2^log_n elements to `out`, which does not overlap `in`. The inverse reads as many. The
+     * forward transform evaluates a polynomial of any `length`, shorter or longer than that. */
+    void (*ntt)(gp_backend *b, gp_fr *out, const gp_fr *in, size_t length, const gp_ntt *ntt,
+                const void *twiddles);
+
+    /* The scratch size of the next four kernels, whose `out` does not overlap `in`. */
+    size_t (*scan_size)(gp_backend *b, size_t n);
+    /* out[i] = 1 / in[i], and 0 for 0. */
+    void (*invert)(gp_backend *b, gp_fr *out, const gp_fr *in, size_t n, void *scratch);
+    /* out[i] = in[0] * ... * in[i - 1], so out[0] = 1. */
+    void (*grand_product)(gp_backend *b, gp_fr *out, const gp_fr *in, size_t n, void *scratch);
+    /* out[0] = the sum of in[i] * x^i. */
+    void (*evaluate)(gp_backend *b, gp_fr *out, const gp_fr *in, size_t n, gp_fr x, void *scratch);
+    /* The n - 1 coefficients of in(X) / (X - x), without the remainder; n >= 1. */
+    void (*divide)(gp_backend *b, gp_fr *out, const gp_fr *in, size_t n, gp_fr x, void *scratch);
+
+    /* The copy permutation. Cell c * rows + r holds wire hints[c * rows + r], which is below `wires`
+     * or GP_EMPTY_HINT. Visiting row by row, out[cell] is the previous cell with the same wire; a
+     * wire's first cell gets its last, and an empty cell gets itself. rows * columns < 2^31. */
+    size_t (*link_size)(gp_backend *b, size_t rows, size_t columns, size_t wires);
+    void (*link)(gp_backend *b, uint32_t *out, const uint32_t *hints, size_t rows, size_t columns,
+                 size_t wires, void *scratch);
+
+    /* host[k] = the sum of scalars[k][i] * base i. Waits for its result. */
+    size_t (*msm_size)(gp_backend *b, const gp_msm *msm);
+    void (*msm)(gp_backend *b, gp_xyzz *host, const gp_msm *msm, void *scratch);
+    /* The best window_bits for a table over `count` bases, or 0 if a table would not help. */
+    unsigned (*table_bits)(gp_backend *b, size_t count);
+    /* Fills a table's other rows from its first. */
+    void (*fill_table)(gp_backend *b, const gp_bases *bases);
+    /* out[i] = scalars[i] * the base whose gp_g1_comb is `comb`. */
+    void (*multiples)(gp_backend *b, gp_g1 *out, const gp_fr *scalars, size_t n, const gp_g1 *comb);
+} gp_kernels;
+
+/* The first member of each back end's own state. */
+struct gp_backend {
+    const gp_kernels *kernels;
+    char name[288];
+};
+
+gp_status gp_cpu_open(gp_backend **out);
+
+typedef struct {
+    char name[256];
+    int major, minor; /* compute capability */
+    size_t bytes;
+} gp_gpu_info;
+
+/* These fail, naming the cause, without a GPU or driver, and in a build without CUDA. */
+gp_status gp_cuda_count(int *count);
+gp_status gp_cuda_describe(gp_gpu_info *info, int ordinal);
+gp_status gp_cuda_open(gp_backend **out, int ordinal);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,41 @@
+/* Small integer and memory helpers. */
+#ifndef GPUPROVE_UTIL_H
+#define GPUPROVE_UTIL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline size_t gp_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t gp_max(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+static inline size_t gp_div_up(size_t a, size_t b) {
+    return (a + b - 1) / b;
+}
+
+static inline size_t gp_round_up(size_t a, size_t multiple) {
+    return gp_div_up(a, multiple) * multiple;
+}
+
+/* The least k with 2^k >= n. */
+static inline unsigned gp_log2_up(size_t n) {
+    return n <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(n - 1);
+}
+
+/* memcpy on several threads; one core moves a fifth of what PCIe carries. */
+void gp_parallel_copy(void *out, const void *in, size_t bytes);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
