@@ -1,0 +1,112 @@
+// Usage: node check.js CIRCUITS RESULTS
+// Judges the keys and proofs that prove.sh left in RESULTS by snarkjs and its contract.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { after, before, describe, it } from "node:test";
+import * as snarkjs from "snarkjs";
+import { verifierContract } from "./evm.js";
+import { mod } from "./field.js";
+
+const [circuits, results] = process.argv.slice(2);
+const { GPUPROVE, GPUPROVE_DEVICES, GPUPROVE_TEST_DATA } = process.env;
+const SNARKJS = path.join(import.meta.dirname, "node_modules/.bin/snarkjs");
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "gpuprove-check-"));
+
+const unzstd = (from, to) => execFileSync("zstd", ["-qdf", from, "-o", to]);
+const readText = (file) => fs.readFileSync(file, "utf8").trim();
+const readJson = (file) => JSON.parse(readText(file));
+const writeJson = (file, value) => fs.writeFileSync(file, JSON.stringify(value));
+const parseCalldata = (text) => text.match(/0x[0-9a-f]{64}/g).map(BigInt);
+
+function assertExit(status, program, ...args) {
+  const result = spawnSync(program, args, { encoding: "utf8" });
+  assert.ifError(result.error);
+  assert.equal(result.status, status, `${args.join(" ")}\n${result.stdout}${result.stderr}`);
+}
+
+const gpuprove = (...args) => assertExit(0, GPUPROVE, ...args, "--devices", GPUPROVE_DEVICES);
+
+// `result` and `work` give the path of a file in the circuit's results and scratch folders.
+function checkProof(result, work, publics) {
+  const noContract = publics.length === 0 && "the contract needs a public signal to compile";
+
+  it("snarkjs plonk verify accepts the proof", () => {
+    const files = [work("key.json"), result("public.json"), work("proof.json")];
+    assertExit(0, SNARKJS, "plonk", "verify", ...files);
+  });
+
+  it("the calldata equals snarkjs's", async () => {
+    const expected = await snarkjs.plonk.exportSolidityCallData(
+      readJson(work("proof.json")),
+      publics,
+    );
+    assert.deepEqual(parseCalldata(readText(result("calldata.txt"))), parseCalldata(expected));
+  });
+
+  it("the contract accepts the calldata, but no changed input", { skip: noContract }, async () => {
+    const verifyProof = await verifierContract(readJson(work("key.json")));
+    const words = parseCalldata(readText(result("calldata.txt")));
+    assert.equal(await verifyProof(words), true);
+    assert.equal(await verifyProof(words.with(-1, mod(words.at(-1) + 1n))), false);
+  });
+}
+
+function checkAgainstZkey(name, ceremony, work, publics) {
+  const noProver = publics.length === 0 && "snarkjs needs a public signal to prove";
+  const [r1cs, wtns, zkey] = ["circuit.r1cs", "witness.wtns", "circuit.zkey"].map(work);
+  let expectedKey;
+
+  before(async () => {
+    unzstd(path.join(circuits, name, "circuit.r1cs.zst"), r1cs);
+    unzstd(path.join(circuits, name, "witness-0.wtns.zst"), wtns);
+    await snarkjs.plonk.setup(r1cs, path.join(GPUPROVE_TEST_DATA, "ptau", ceremony), zkey);
+    expectedKey = await snarkjs.zKey.exportVerificationKey(zkey);
+  });
+
+  it("the key equals snarkjs's, field for field", () => {
+    assert.deepEqual(readJson(work("key.json")), expectedKey);
+  });
+
+  it("the zkey gives that key too, and a proof that snarkjs accepts", async () => {
+    gpuprove("setup", zkey, "-o", work("zkey.setup"), "--vk", work("zkey-key.json"));
+    assert.deepEqual(readJson(work("zkey-key.json")), expectedKey);
+    gpuprove("prove", work("zkey.setup"), wtns, "-o", work("zkey-proof.json"));
+    assert.ok(await snarkjs.plonk.verify(expectedKey, publics, readJson(work("zkey-proof.json"))));
+  });
+
+  it("gpuprove accepts snarkjs's proof, but no changed input", { skip: noProver }, async () => {
+    const { proof, publicSignals } = await snarkjs.plonk.prove(zkey, wtns);
+    assert.deepEqual(publics, publicSignals);
+    const files = ["their-key.json", "their-proof.json", "their-public.json"].map(work);
+    [expectedKey, proof, publics].forEach((value, i) => writeJson(files[i], value));
+    gpuprove("verify", ...files);
+    writeJson(files[2], publics.with(0, String(mod(BigInt(publics[0]) + 1n))));
+    assertExit(1, GPUPROVE, "verify", ...files);
+  });
+}
+
+for (const name of fs.readdirSync(circuits)) {
+  describe(name, () => {
+    const result = (file) => path.join(results, name, file);
+    const work = (file) => path.join(scratch, `${name}.${file}`);
+    const publics = readJson(result("public.json"));
+    const srs = readText(result("srs.txt"));
+    unzstd(result("circuit.vk"), work("key.json"));
+    unzstd(result("witness.proof"), work("proof.json"));
+
+    checkProof(result, work, publics);
+    const skip =
+      (!GPUPROVE_TEST_DATA && "GPUPROVE_TEST_DATA is unset") ||
+      (!srs.endsWith(".ptau") && "set up with the test SRS");
+    describe("beside snarkjs's setup", { skip }, () => checkAgainstZkey(name, srs, work, publics));
+  });
+}
+
+after(async () => {
+  fs.rmSync(scratch, { recursive: true });
+  // snarkjs's worker threads would keep the process alive.
+  await (await snarkjs.curves.getCurveFromName("bn128")).terminate();
+});

@@ -1,0 +1,39 @@
+// snarkjs's Solidity verifier for a key, compiled and run on an EVM.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { createEVM } from "@ethereumjs/evm";
+import ejs from "ejs";
+import solc from "solc";
+
+const TEMPLATE = new URL("node_modules/snarkjs/templates/verifier_plonk.sol.ejs", import.meta.url);
+
+function compile(source) {
+  const request = {
+    language: "Solidity",
+    sources: { "verifier.sol": { content: source } },
+    settings: {
+      optimizer: { enabled: true },
+      outputSelection: { "*": { "*": ["evm.deployedBytecode.object", "evm.methodIdentifiers"] } },
+    },
+  };
+  const { errors = [], contracts } = JSON.parse(solc.compile(JSON.stringify(request)));
+  const failure = errors.find((error) => error.severity === "error");
+  assert.ok(!failure, failure?.formattedMessage);
+  return contracts["verifier.sol"].PlonkVerifier.evm;
+}
+
+// Returns a function from verifyProof's arguments, as a flat list of words, to its verdict.
+// The code is run without being deployed, so Ethereum's limit on its size does not apply.
+export async function verifierContract(key) {
+  const contract = compile(ejs.render(fs.readFileSync(TEMPLATE, "utf8"), key));
+  const code = Buffer.from(contract.deployedBytecode.object, "hex");
+  const [selector] = Object.values(contract.methodIdentifiers);
+  const evm = await createEVM();
+  return async (words) => {
+    const digits = words.map((word) => word.toString(16).padStart(64, "0"));
+    const data = Buffer.from(selector + digits.join(""), "hex");
+    const result = await evm.runCode({ code, data, gasLimit: 30_000_000n });
+    assert.ifError(result.exceptionError);
+    return result.returnValue.at(-1) === 1;
+  };
+}
