@@ -1,0 +1,133 @@
+"""Benchmarks gpuprove on circuits that `tools/conformance.sh circom compile` has compiled."""
+
+import argparse
+import itertools
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import inputs
+import results
+import spans
+import versus_snarkjs
+from programs import BenchError, Gpuprove
+
+ROOT = Path(__file__).resolve().parents[2]
+SNARKJS = ROOT / "tools/conformance/node_modules/.bin/snarkjs"
+# gpuprove keeps cosets and builds MSM tables from this many witnesses on.
+WARM_PROOFS = 10
+
+
+def note(message: object) -> None:
+    print(f"bench: {message}", file=sys.stderr)
+
+
+def command_run(args: argparse.Namespace) -> int:
+    limit = ["--memory-limit", args.memory_limit] if args.memory_limit else []
+    gpuprove = Gpuprove(args.gpuprove, ["--devices", args.devices, *limit])
+    measured: results.Results = {}
+    failed = False
+    for kind, power in itertools.product(args.kinds, args.sizes):
+        name = f"{kind} 2^{power}"
+        note(name)
+        try:
+            with tempfile.TemporaryDirectory(dir=args.work) as folder:
+                files = inputs.make(gpuprove, args.circuits, kind, power, Path(folder))
+                measured[name] = spans.measure(gpuprove, files, args.repeats, args.warm_proofs)
+        except inputs.TileTooLargeError as error:
+            note(f"skipped: {error}")
+        except BenchError as error:
+            note(error)
+            failed = True
+        # Saved after each case, so that an interrupted run keeps the earlier ones.
+        if args.json:
+            results.save(measured, args.json)
+    if measured:
+        print(results.table(measured))
+    return int(failed or not measured)
+
+
+def command_snarkjs(args: argparse.Namespace) -> int:
+    gpuprove = Gpuprove(args.gpuprove, ["--devices", "cpu"])
+    with tempfile.TemporaryDirectory(dir=args.work) as folder:
+        measured = versus_snarkjs.measure(
+            gpuprove, SNARKJS, args.circuits, args.ptau, args.repeats, Path(folder)
+        )
+    if args.json:
+        results.save(measured, args.json)
+    print(results.table(measured))
+    return 0
+
+
+def command_tile(args: argparse.Namespace) -> int:
+    args.folder.mkdir(parents=True, exist_ok=True)
+    files = inputs.make(Gpuprove(args.gpuprove), args.circuits, args.kind, args.size, args.folder)
+    print(files.r1cs, files.wtns, sep="\n")
+    return 0
+
+
+def count(text: str) -> int:
+    if int(text) < 0:
+        raise ValueError(text)
+    return int(text)
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def parse_arguments() -> argparse.Namespace:
+    common = argparse.ArgumentParser(add_help=False)
+    option = common.add_argument
+    program = os.environ.get("GPUPROVE", ROOT / "build/gpuprove")
+    option("--gpuprove", type=Path, default=program, help="the program, also from $GPUPROVE")
+    option("--circuits", type=Path, default=ROOT / "build/conformance/circuits", help="the tiles")
+
+    timed = argparse.ArgumentParser(add_help=False, parents=[common])
+    option = timed.add_argument
+    option("--json", type=Path, metavar="FILE", help="also save the figures here")
+    option("--work", type=Path, metavar="DIR", help="where the temporary files go")
+
+    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, parent: argparse.ArgumentParser, text: str) -> argparse.ArgumentParser:
+        style = argparse.ArgumentDefaultsHelpFormatter
+        return commands.add_parser(
+            name, parents=[parent], help=text, description=text, formatter_class=style
+        )
+
+    option = command("run", timed, "time setup, cold proofs and warm proofs").add_argument
+    option("--sizes", type=positive, nargs="+", default=[18, 20], help="log2 of each domain")
+    option("--kinds", choices=inputs.KINDS, nargs="+", default=[*inputs.KINDS], help="the circuits")
+    option("--devices", default=os.environ.get("GPUPROVE_DEVICES", "auto"), help="as for gpuprove")
+    option("--memory-limit", metavar="SIZE", help="as for gpuprove")
+    option("--repeats", type=count, default=3, help="cold proofs; 0 for none")
+    option("--warm-proofs", type=count, default=WARM_PROOFS, help="proofs in the batch; 0 for none")
+
+    option = command("snarkjs", timed, "time snarkjs beside gpuprove on the CPU").add_argument
+    option("ptau", type=Path, help="a prepared .ptau of power 16 or more")
+    option("--repeats", type=positive, default=3, help="runs of each command")
+
+    option = command("tile", common, "only write a tiled circuit and its witness").add_argument
+    option("kind", choices=inputs.KINDS)
+    option("size", type=positive, help="log2 of the domain")
+    option("folder", type=Path)
+    return parser.parse_args()
+
+
+def main() -> int:
+    args = parse_arguments()
+    commands = {"run": command_run, "snarkjs": command_snarkjs, "tile": command_tile}
+    try:
+        return commands[args.command](args)
+    except (BenchError, OSError) as error:
+        note(error)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,64 @@
+"""Runs and times gpuprove and its peers."""
+
+import json
+import os
+import shlex
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Argument = str | Path
+
+
+class BenchError(Exception):
+    """A run failed, so there is nothing to report for it."""
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_host_bytes: int
+    output: str
+
+
+def run(*command: Argument) -> Run:
+    """Times a whole process, which must succeed."""
+    with tempfile.TemporaryFile("w+") as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        log.seek(0)
+        output = log.read()
+    if process.returncode != 0:
+        line = shlex.join(map(str, command))
+        raise BenchError(f"{line} exited with {process.returncode}:\n{output.rstrip()}")
+    return Run(seconds, usage.ru_maxrss * 1024, output)
+
+
+@dataclass(frozen=True)
+class Gpuprove:
+    program: Path
+    options: Sequence[str] = ()
+
+    def run(self, *arguments: Argument) -> Run:
+        return run(self.program, *arguments, *self.options)
+
+    def report(self, *arguments: Argument) -> dict[str, Any]:
+        """The command's --report, with "seconds" covering the whole process."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "report.json")
+            seconds = self.run(*arguments, "--report", path).seconds
+            return {**json.loads(path.read_text()), "seconds": seconds}
+
+    def describe(self, path: Path) -> dict[str, str]:
+        lines = run(self.program, "dump", path).output.splitlines()
+        return {name: value.strip() for name, _, value in (line.partition(":") for line in lines)}
+
+    def verify(self, *files: Path) -> None:
+        run(self.program, "verify", *files)
