@@ -72,9 +72,9 @@ static inline F FN(neg)(F a) {
     return FN(sub)(FN(zero)(), a);
 }
 
-/* Operand scanning with interleaved reduction. The modulus's two spare bits keep the running sum
- * below 2p, so it needs no fifth limb. */
-static inline F FN(mul)(F a, F b) {
+/* Some a * b / 2^256 mod p below a * b / 2^256 + p, for a < 4p and any b. Operand scanning with
+ * interleaved reduction: the running sum stays below a + p < 2^256, so it needs no fifth limb. */
+static inline F FN(mul_unreduced)(F a, F b) {
     F t = FN(zero)();
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
@@ -89,7 +89,11 @@ static inline F FN(mul)(F a, F b) {
         }
         t.limb[3] = (uint64_t)(product >> 64) + (uint64_t)(reduced >> 64);
     }
-    return FN(sub)(t, FN(from_limbs)(M.p));
+    return t;
+}
+
+static inline F FN(mul)(F a, F b) {
+    return FN(sub)(FN(mul_unreduced)(a, b), FN(from_limbs)(M.p));
 }
 
 static inline F FN(sqr)(F a) {

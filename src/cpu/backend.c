@@ -1,0 +1,56 @@
+/* Opens the CPU back end at one instruction level. Its kernels have finished when they return. */
+#include "cpu/cpu.h"
+#include "cpu/kernels.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    gp_backend base;
+    gp_kernels kernels;
+} cpu_backend;
+
+static void close_backend(gp_backend *b) {
+    free(b);
+}
+
+static gp_status sync_backend(gp_backend *b) {
+    (void)b;
+    return GP_OK;
+}
+
+#define SET_LEVEL(kernels, level)                                                                  \
+    (gp_cpu_set_map_##level(kernels), gp_cpu_set_ntt_##level(kernels),                             \
+     gp_cpu_set_scan_##level(kernels), gp_cpu_set_points_##level(kernels),                         \
+     gp_cpu_set_msm_##level(kernels))
+
+static bool is_supported(gp_cpu_level level) {
+    return level == GP_CPU_PORTABLE;
+}
+
+gp_status gp_cpu_open_level(gp_backend **out, gp_cpu_level level) {
+    static const char *const names[GP_CPU_LEVELS] = {"portable", "ADX", "AVX-512 IFMA"};
+    *out = NULL;
+    if (!is_supported(level)) return GP_FAIL(GP_DEVICE, "this CPU lacks %s", names[level]);
+    cpu_backend *cpu = calloc(1, sizeof *cpu);
+    if (!cpu) return GP_NO_MEMORY();
+
+    gp_kernels *kernels = &cpu->kernels;
+    kernels->close = close_backend;
+    kernels->sync = sync_backend;
+    gp_cpu_set_memory(kernels);
+    gp_cpu_set_link(kernels);
+    if (level == GP_CPU_PORTABLE) SET_LEVEL(kernels, portable);
+
+    cpu->base.kernels = kernels;
+    snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%s)", names[level]);
+    *out = &cpu->base;
+    return GP_OK;
+}
+
+gp_status gp_cpu_open(gp_backend **out) {
+    gp_cpu_level level = GP_CPU_LEVELS - 1;
+    while (!is_supported(level))
+        level--;
+    return gp_cpu_open_level(out, level);
+}

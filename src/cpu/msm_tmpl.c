@@ -1,0 +1,212 @@
+/* Pippenger's method with signed digits. The terms that can share buckets form a group: one window
+ * without a table, and all windows with one. Each thread starts a group of its own while there are
+ * any, and then helps with the one that has most left. */
+#include "cpu/buckets.h"
+#include "gpuprove/util.h"
+
+#include <omp.h>
+#include <string.h>
+
+enum {
+    MIN_WINDOW_BITS = 4,
+    MAX_WINDOW_BITS = 17,
+    MAX_GROUPS = (254 + MIN_WINDOW_BITS - 1) / MIN_WINDOW_BITS,
+    CHUNK = 1024,
+};
+
+/* CHUNK scalars, limb by limb. Each is its distance from 0 mod r, below 2^253, with the sign in bit
+ * 255. */
+typedef struct {
+    uint64_t limbs[4][CHUNK];
+} chunk;
+
+typedef struct {
+    size_t taken, workers;
+    gp_xyzz sum;
+} group;
+
+/* One MSM. A step is one window of one chunk. */
+typedef struct {
+    const gp_bases *bases;
+    const chunk *chunks;
+    size_t length, chunk_count;
+    unsigned window_bits;
+    size_t group_count, group_steps;
+    group groups[MAX_GROUPS];
+} job;
+
+/* The time that one set of buckets takes for `terms` terms, in additions. */
+static size_t group_cost(size_t terms, unsigned window_bits) {
+    return terms + ((size_t)3 << window_bits >> 2) + ((size_t)20 << window_bits / 2);
+}
+
+static size_t cost(size_t length, unsigned window_bits, bool table) {
+    const size_t windows = gp_msm_windows(window_bits), threads = (size_t)omp_get_max_threads();
+    return table ? threads * group_cost(windows * length / threads, window_bits)
+                 : windows * group_cost(length, window_bits);
+}
+
+static unsigned best_window_bits(size_t length, bool table) {
+    unsigned best = MIN_WINDOW_BITS;
+    for (unsigned bits = best + 1; bits <= MAX_WINDOW_BITS; bits++)
+        if (cost(length, bits, table) < cost(length, best, table)) best = bits;
+    return best;
+}
+
+/* A table has to save a tenth. */
+static unsigned table_bits(gp_backend *b, size_t count) {
+    (void)b;
+    const unsigned bits = best_window_bits(count, true);
+    const size_t without = cost(count, best_window_bits(count, false), false);
+    return count && cost(count, bits, true) < without - without / 10 ? bits : 0;
+}
+
+static unsigned window_bits_of(const gp_msm *msm, size_t k) {
+    const unsigned bits = msm->bases.window_bits;
+    return bits ? bits : best_window_bits(msm->lengths[k], false);
+}
+
+/* No more threads than have a term for each bucket. */
+static size_t worker_count(size_t length, unsigned window_bits) {
+    const size_t terms = length * gp_msm_windows(window_bits);
+    return gp_min((size_t)omp_get_max_threads(), 1 + (terms >> (window_bits - 1)));
+}
+
+/* The MSMs of a batch run in turn. Scratch holds one's chunks, then each worker's buckets. */
+static size_t msm_size(gp_backend *b, const gp_msm *msm) {
+    (void)b;
+    size_t size = 0;
+    for (size_t k = 0; k < msm->count; k++) {
+        const size_t length = msm->lengths[k];
+        const unsigned bits = window_bits_of(msm, k);
+        size = gp_max(size, gp_div_up(length, CHUNK) * sizeof(chunk) +
+                                worker_count(length, bits) * LEVEL(gp_buckets_size)(bits));
+    }
+    return size;
+}
+
+/* Returns the bits that the largest distance needs. */
+static unsigned fill_chunk(chunk *out, const gp_fr *scalars, size_t count) {
+    uint64_t any[4] = {0};
+    for (size_t i = 0; i < count; i++) {
+        const gp_u256 plus = gp_fr_to_u256(scalars[i]);
+        const gp_u256 minus = gp_fr_limbs(gp_fr_neg(gp_fr_from_limbs(plus)));
+        const uint64_t negative = gp_u256_less(minus, plus);
+        for (int j = 0; j < 4; j++)
+            any[j] |= out->limbs[j][i] = negative ? minus.limb[j] : plus.limb[j];
+        out->limbs[3][i] |= negative << 63;
+    }
+    for (unsigned j = 4; j-- > 0;)
+        if (any[j]) return 64 * (j + 1) - (unsigned)__builtin_clzll(any[j]);
+    return 0;
+}
+
+/* Lists a window's non-zero digits. By Booth's recoding a digit is the window as a signed number
+ * plus the bit below it, so windows do not depend on each other. */
+static size_t list_terms(gp_term *terms, const chunk *in, size_t count, unsigned first_bit,
+                         unsigned bits) {
+    const unsigned low_bit = first_bit ? first_bit - 1 : 0, limb = low_bit / 64;
+    const unsigned shift = low_bit % 64;
+    const uint64_t *low = in->limbs[limb],
+                   *high = in->limbs[limb + (limb < 3 && shift + bits > 63)];
+    const uint64_t low_mask = limb < 3 ? UINT64_MAX : UINT64_MAX >> 1;
+    const uint64_t high_mask = high == low ? 0 : UINT32_MAX;
+    int32_t digits[CHUNK];
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t word = (low[i] & low_mask) >> shift | (high[i] & high_mask)
+                                                                 << 1 << (63 - shift);
+        const int32_t field = (int32_t)(word << !first_bit & ((2u << bits) - 1));
+        const int32_t digit = ((field + 1) >> 1) - (field & 1 << bits);
+        digits[i] = in->limbs[3][i] >> 63 ? -digit : digit;
+    }
+    size_t listed = 0;
+    for (size_t i = 0; i < count; i++) {
+        terms[listed] = (gp_term){(uint32_t)i, digits[i]};
+        listed += digits[i] != 0;
+    }
+    return listed;
+}
+
+/* Steps are counted through all groups. */
+static void run_step(const job *j, gp_buckets *buckets, size_t step) {
+    const size_t window = step / j->chunk_count, first = step % j->chunk_count * CHUNK;
+    const size_t row = j->bases->window_bits ? window : 0;
+    gp_term terms[CHUNK];
+    const size_t count =
+        list_terms(terms, &j->chunks[first / CHUNK], gp_min(CHUNK, j->length - first),
+                   (unsigned)window * j->window_bits, j->window_bits);
+    LEVEL(gp_buckets_add)(buckets, j->bases->points + row * j->bases->count + first, terms, count);
+}
+
+/* NULL when no group has enough left to repay another set of buckets. */
+static group *join_group(job *j) {
+    group *best = NULL;
+#pragma omp critical(gp_msm)
+    {
+        size_t most = group_cost(0, j->window_bits) / CHUNK;
+        for (group *g = j->groups; g < j->groups + j->group_count; g++) {
+            const size_t taken = __atomic_load_n(&g->taken, __ATOMIC_RELAXED);
+            const size_t left = j->group_steps - gp_min(taken, j->group_steps);
+            const size_t each = g->workers ? left / g->workers : SIZE_MAX;
+            if (each > most) most = each, best = g;
+        }
+        if (best) best->workers++;
+    }
+    return best;
+}
+
+static void work(job *j, void *memory) {
+    for (group *g; (g = join_group(j));) {
+        gp_buckets *buckets = LEVEL(gp_buckets_start)(memory, j->window_bits);
+        for (size_t step;
+             (step = __atomic_fetch_add(&g->taken, 1, __ATOMIC_RELAXED)) < j->group_steps;)
+            run_step(j, buckets, (size_t)(g - j->groups) * j->group_steps + step);
+        const gp_xyzz sum = LEVEL(gp_buckets_finish)(buckets);
+#pragma omp critical(gp_msm)
+        g->sum = gp_xyzz_add(g->sum, sum);
+    }
+}
+
+static gp_xyzz run_one(const gp_msm *msm, size_t k, void *scratch) {
+    const size_t length = msm->lengths[k], chunk_count = gp_div_up(length, CHUNK);
+    const unsigned bits = window_bits_of(msm, k);
+    chunk *chunks = scratch;
+    unsigned scalar_bits = 0;
+#pragma omp parallel for schedule(guided) reduction(max : scalar_bits) if (chunk_count > 1)
+    for (size_t first = 0; first < length; first += CHUNK) {
+        const unsigned needed = fill_chunk(&chunks[first / CHUNK], msm->scalars[k] + first,
+                                           gp_min(CHUNK, length - first));
+        if (needed > scalar_bits) scalar_bits = needed;
+    }
+    if (!scalar_bits) return (gp_xyzz){0};
+
+    const size_t windows = gp_div_up(scalar_bits + 1, bits); /* one more for the last carry */
+    const size_t groups = msm->bases.window_bits ? 1 : windows;
+    job j = {
+        &msm->bases, chunks, length, chunk_count, bits, groups, windows / groups * chunk_count};
+    const size_t workers = worker_count(length, bits), size = LEVEL(gp_buckets_size)(bits);
+#pragma omp parallel
+    if ((size_t)omp_get_thread_num() < workers)
+        work(&j, (char *)(chunks + chunk_count) + (size_t)omp_get_thread_num() * size);
+
+    gp_xyzz sum = {0};
+    for (size_t g = groups; g-- > 0;) {
+        for (unsigned bit = 0; bit < bits; bit++)
+            sum = gp_xyzz_double(sum);
+        sum = gp_xyzz_add(sum, j.groups[g].sum);
+    }
+    /* The denominators depend on how the threads shared the work. */
+    return gp_xyzz_from_g1(gp_xyzz_to_g1(sum));
+}
+
+static void run_msm(gp_backend *b, gp_xyzz *host, const gp_msm *msm, void *scratch) {
+    (void)b;
+    for (size_t k = 0; k < msm->count; k++)
+        host[k] = run_one(msm, k, scratch);
+}
+
+void LEVEL(gp_cpu_set_msm)(gp_kernels *kernels) {
+    kernels->msm_size = msm_size;
+    kernels->msm = run_msm;
+    kernels->table_bits = table_bits;
+}

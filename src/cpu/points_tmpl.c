@@ -1,0 +1,147 @@
+/* Batches of affine additions, and the kernels that are nothing more. The chord-and-tangent rule
+ * costs 5M + 1S a pair, with Montgomery's trick for the slopes' denominators. No point of G1 has
+ * x = 0, as it would have order three, so x alone tells infinity. */
+#define LANE_FIELD gp_fq
+#define LANE_MODULUS GP_FQ
+#include "cpu/lanes.h"
+
+#include "cpu/points.h"
+
+/* LANES additions, between the two sweeps. */
+typedef struct {
+    vec x, y;       /* the left point, below p */
+    vec x_sum;      /* of both points, below 2p */
+    vec run;        /* the slope's denominator, below 2p and never 0 mod p */
+    vec rise;       /* its numerator times all earlier denominators, below 2p */
+    lane_mask skip; /* pairs with no slope, whose sums are already in place */
+} addition;
+
+LANE_INLINE void load_points(vec *x, vec *y, const gp_g1 *in) {
+    const gp_fq *xs[LANES], *ys[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        xs[lane] = &in[lane].x, ys[lane] = &in[lane].y;
+    *x = v_gather(xs);
+    *y = v_gather(ys);
+}
+
+LANE_INLINE void store_points(gp_g1 *out, vec x, vec y) {
+    gp_fq *xs[LANES], *ys[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        xs[lane] = &out[lane].x, ys[lane] = &out[lane].y;
+    v_scatter(xs, x);
+    v_scatter(ys, y);
+}
+
+/* Mends the lanes that hold infinity, or equal or opposite points. The right point's y is <= p. */
+static void mend_slopes(addition *a, gp_g1 *left, vec x, vec y) {
+    const lane_mask no_left = v_equal(a->x, v_zero()), no_right = v_equal(x, v_zero());
+    const lane_mask same_x = v_equal(a->x, x) & ~no_left, equal = same_x & v_equal(a->y, y);
+    const lane_mask opposite = same_x & ~equal;
+    if (equal) {
+        const vec xx = v_sqr(x), three_xx = v_add(xx, v_add(xx, xx)); /* < 3.6p */
+        a->rise = v_select(equal, v_reduce(three_xx, 2), a->rise);
+        a->run = v_select(equal, v_add(y, y), a->run);
+    }
+    a->skip = no_left | no_right | opposite;
+    if (!a->skip) return;
+    a->run = v_select(a->skip, v_one(), a->run);
+    store_points(left, v_select(opposite, v_zero(), v_select(no_left, x, a->x)),
+                 v_select(opposite, v_zero(), v_select(no_left, v_reduce(y, 1), a->y)));
+}
+
+LANE_INLINE void begin_addition(addition *a, gp_pairs *pairs, size_t first) {
+    lane_mask subtract = 0;
+    for (size_t lane = 0; lane < LANES; lane++)
+        subtract |= (lane_mask)pairs->subtract[first + lane] << lane;
+    vec x, y;
+    load_points(&a->x, &a->y, pairs->left + first);
+    load_points(&x, &y, pairs->right + first);
+    y = v_select(subtract, v_sub(v_zero(), y, 1), y);
+    a->x_sum = v_add(a->x, x);
+    a->run = v_sub(x, a->x, 1);
+    a->rise = v_sub(y, a->y, 1);
+    a->skip = 0;
+    if (v_equal(a->x, x) | v_equal(a->x, v_zero()) | v_equal(x, v_zero()))
+        mend_slopes(a, pairs->left + first, x, y);
+}
+
+/* The slope is below 2p. */
+LANE_INLINE void finish_addition(const addition *a, gp_g1 *left, vec slope) {
+    vec x = v_reduce(v_reduce(v_sub(v_sqr(slope), a->x_sum, 2), 2), 1);
+    vec y = v_reduce(v_reduce(v_sub(v_mul(slope, v_sub(a->x, x, 1)), a->y, 1), 2), 1);
+    if (a->skip) {
+        vec known_x, known_y;
+        load_points(&known_x, &known_y, left);
+        x = v_select(a->skip, known_x, x);
+        y = v_select(a->skip, known_y, y);
+    }
+    store_points(left, x, y);
+}
+
+void LEVEL(gp_add_pairs)(gp_pairs *pairs, size_t count) {
+    for (; count % LANES; count++) {
+        pairs->left[count] = pairs->right[count] = (gp_g1){0};
+        pairs->subtract[count] = false;
+    }
+    addition additions[GP_MAX_PAIRS / LANES];
+    vec product = v_one(); /* < 2p */
+    for (size_t v = 0; v < count / LANES; v++) {
+        addition *a = &additions[v];
+        begin_addition(a, pairs, v * LANES);
+        a->rise = v_mul(a->rise, product);
+        product = v_mul(product, a->run);
+    }
+    vec inverse = v_invert(product); /* < 2p */
+    for (size_t v = count / LANES; v-- > 0;) {
+        const addition *a = &additions[v];
+        const vec slope = v_mul(inverse, a->rise);
+        inverse = v_mul(inverse, a->run);
+        finish_addition(a, pairs->left + v * LANES, slope);
+    }
+}
+
+static void fill_table(gp_backend *b, const gp_bases *bases) {
+    (void)b;
+    if (!bases->window_bits) return;
+#pragma omp parallel for schedule(dynamic)
+    for (size_t first = 0; first < bases->count; first += GP_MAX_PAIRS) {
+        const size_t count = gp_min(GP_MAX_PAIRS, bases->count - first);
+        gp_pairs pairs;
+        memset(pairs.subtract, 0, sizeof pairs.subtract);
+        memcpy(pairs.left, bases->points + first, count * sizeof(gp_g1));
+        for (size_t row = 1; row < gp_msm_windows(bases->window_bits); row++) {
+            for (unsigned bit = 0; bit < bases->window_bits; bit++) {
+                memcpy(pairs.right, pairs.left, count * sizeof(gp_g1));
+                LEVEL(gp_add_pairs)(&pairs, count);
+            }
+            memcpy(bases->points + row * bases->count + first, pairs.left, count * sizeof(gp_g1));
+        }
+    }
+}
+
+static void multiples(gp_backend *b, gp_g1 *out, const gp_fr *scalars, size_t n,
+                      const gp_g1 *comb) {
+    (void)b;
+#pragma omp parallel for schedule(dynamic)
+    for (size_t first = 0; first < n; first += GP_MAX_PAIRS) {
+        const size_t count = gp_min(GP_MAX_PAIRS, n - first);
+        gp_u256 plain[GP_MAX_PAIRS];
+        gp_pairs pairs;
+        memset(pairs.subtract, 0, sizeof pairs.subtract);
+        for (size_t i = 0; i < count; i++) {
+            plain[i] = gp_fr_to_u256(scalars[first + i]);
+            pairs.left[i] = comb[gp_u256_bits(plain[i], 0, 8)];
+        }
+        for (unsigned byte = 1; byte < 32; byte++) {
+            for (size_t i = 0; i < count; i++)
+                pairs.right[i] = comb[256 * byte + gp_u256_bits(plain[i], 8 * byte, 8)];
+            LEVEL(gp_add_pairs)(&pairs, count);
+        }
+        memcpy(out + first, pairs.left, count * sizeof *out);
+    }
+}
+
+void LEVEL(gp_cpu_set_points)(gp_kernels *kernels) {
+    kernels->fill_table = fill_table;
+    kernels->multiples = multiples;
+}
