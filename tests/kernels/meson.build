@@ -1,0 +1,28 @@
+kernel_test_sources = files(
+    'buffers.c',
+    'main.c',
+    'random.c',
+    'test_link.c',
+    'test_map.c',
+    'test_memory.c',
+    'test_msm.c',
+    'test_ntt.c',
+    'test_scaled.c',
+    'test_scan.c',
+    'timing.c',
+)
+
+test_kernels = executable(
+    'test_kernels',
+    kernel_test_sources,
+    dependencies: [core, cuda_backend, cmocka],
+)
+
+test('kernels', test_kernels, timeout: 600)
+test(
+    'kernels, five threads',
+    test_kernels,
+    args: ['--quick', '--threads', '5', '--backend', 'cpu'],
+    timeout: 600,
+)
+benchmark('kernels', test_kernels, args: '--bench', timeout: 3600)
