@@ -1,5 +1,71 @@
 /* Arithmetic in one 254-bit prime field; field.h includes this once for each. Arguments and results
  * are in Montgomery form and below the modulus. Nothing here runs in constant time. */
+#ifndef GPUPROVE_FIELD_LIMBS
+#define GPUPROVE_FIELD_LIMBS
+
+/* a += b mod 2^256. Compilers make poor carry chains of the C, so x86-64 has assembly. */
+static inline void gp_limbs_add(uint64_t a[4], const uint64_t b[4]) {
+#if defined(__x86_64__) && !defined(__CUDACC__)
+    __asm__("addq %4, %0; adcq %5, %1; adcq %6, %2; adcq %7, %3"
+            : "+&r"(a[0]), "+&r"(a[1]), "+&r"(a[2]), "+&r"(a[3])
+            : "rm"(b[0]), "rm"(b[1]), "rm"(b[2]), "rm"(b[3])
+            : "cc");
+#else
+    __uint128_t t = 0;
+    for (int i = 0; i < 4; i++) {
+        t = (t >> 64) + a[i] + b[i];
+        a[i] = (uint64_t)t;
+    }
+#endif
+}
+
+/* a -= b mod 2^256. Returns all ones if that borrowed, and otherwise zero. */
+static inline uint64_t gp_limbs_sub(uint64_t a[4], const uint64_t b[4]) {
+    uint64_t borrow = 0;
+#if defined(__x86_64__) && !defined(__CUDACC__)
+    __asm__("subq %5, %0; sbbq %6, %1; sbbq %7, %2; sbbq %8, %3; sbbq %4, %4"
+            : "+&r"(a[0]), "+&r"(a[1]), "+&r"(a[2]), "+&r"(a[3]), "+r"(borrow)
+            : "rm"(b[0]), "rm"(b[1]), "rm"(b[2]), "rm"(b[3])
+            : "cc");
+#else
+    for (int i = 0; i < 4; i++) {
+        const __uint128_t t = (__uint128_t)a[i] - b[i] - (borrow & 1);
+        a[i] = (uint64_t)t;
+        borrow = (uint64_t)(t >> 64);
+    }
+#endif
+    return borrow;
+}
+
+/* t += a * x, which must fit. With ADX the products' halves run on two carry chains at once. */
+static inline void gp_limbs_mul_add(uint64_t t[5], const uint64_t a[4], uint64_t x) {
+#if defined(__ADX__) && defined(__BMI2__) && !defined(__CUDACC__)
+    uint64_t low, high;
+    __asm__("xorl %k5, %k5;"
+            "mulxq %7, %5, %6; adoxq %5, %0; adcxq %6, %1;"
+            "mulxq %8, %5, %6; adoxq %5, %1; adcxq %6, %2;"
+            "mulxq %9, %5, %6; adoxq %5, %2; adcxq %6, %3;"
+            "mulxq %10, %5, %6; adoxq %5, %3; adcxq %6, %4;"
+            "movl $0, %k5; adoxq %5, %4"
+            : "+&r"(t[0]), "+&r"(t[1]), "+&r"(t[2]), "+&r"(t[3]), "+&r"(t[4]), "=&r"(low),
+              "=&r"(high)
+            : "rm"(a[0]), "rm"(a[1]), "rm"(a[2]), "rm"(a[3]), "d"(x)
+            : "cc");
+#else
+    uint64_t carry = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        const __uint128_t product = (__uint128_t)a[i] * x;
+        uint64_t high = (uint64_t)(product >> 64);
+        high += __builtin_add_overflow(t[i], (uint64_t)product, &t[i]);
+        carry = high + __builtin_add_overflow(t[i], carry, &t[i]);
+    }
+    t[4] += carry;
+#endif
+}
+
+#endif
+
 #define F GP_FIELD
 #define FN GP_FIELD_FN
 #define M GP_FIELD_MODULUS
@@ -40,31 +106,15 @@ static inline bool FN(is_reduced)(F a) {
 
 /* Also right for any limbs with -p <= a - b < p. */
 static inline F FN(sub)(F a, F b) {
-    F out;
-    uint64_t borrow = 0, carry = 0;
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        const __uint128_t t = (__uint128_t)a.limb[i] - b.limb[i] - borrow;
-        out.limb[i] = (uint64_t)t;
-        borrow = (uint64_t)(t >> 64) & 1;
-    }
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        const __uint128_t t = (__uint128_t)out.limb[i] + (M.p.limb[i] & -borrow) + carry;
-        out.limb[i] = (uint64_t)t;
-        carry = (uint64_t)(t >> 64);
-    }
-    return out;
+    const uint64_t borrow = gp_limbs_sub(a.limb, b.limb);
+    const uint64_t p[4] = {M.p.limb[0] & borrow, M.p.limb[1] & borrow, M.p.limb[2] & borrow,
+                           M.p.limb[3] & borrow};
+    gp_limbs_add(a.limb, p);
+    return a;
 }
 
 static inline F FN(add)(F a, F b) {
-    uint64_t carry = 0;
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        const __uint128_t t = (__uint128_t)a.limb[i] + b.limb[i] + carry;
-        a.limb[i] = (uint64_t)t;
-        carry = (uint64_t)(t >> 64);
-    }
+    gp_limbs_add(a.limb, b.limb);
     return FN(sub)(a, FN(from_limbs)(M.p));
 }
 
@@ -73,23 +123,16 @@ static inline F FN(neg)(F a) {
 }
 
 /* Some a * b / 2^256 mod p below a * b / 2^256 + p, for a < 4p and any b. Operand scanning with
- * interleaved reduction: the running sum stays below a + p < 2^256, so it needs no fifth limb. */
-static inline F FN(mul_unreduced)(F a, F b) {
-    F t = FN(zero)();
+ * interleaved reduction: after each round the running sum is below a + p < 2^256. */
+static inline __attribute__((always_inline)) F FN(mul_unreduced)(F a, F b) {
+    uint64_t t[8] = {0};
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        __uint128_t product = (__uint128_t)a.limb[0] * b.limb[i] + t.limb[0];
-        const uint64_t m = (uint64_t)product * M.neg_inv;
-        __uint128_t reduced = (__uint128_t)m * M.p.limb[0] + (uint64_t)product;
-#pragma GCC unroll 3
-        for (int j = 1; j < 4; j++) {
-            product = (__uint128_t)a.limb[j] * b.limb[i] + t.limb[j] + (uint64_t)(product >> 64);
-            reduced = (__uint128_t)m * M.p.limb[j] + (uint64_t)product + (uint64_t)(reduced >> 64);
-            t.limb[j - 1] = (uint64_t)reduced;
-        }
-        t.limb[3] = (uint64_t)(product >> 64) + (uint64_t)(reduced >> 64);
+        gp_limbs_mul_add(t + i, a.limb, b.limb[i]);
+        gp_limbs_mul_add(t + i, M.p.limb, t[i] * M.neg_inv);
     }
-    return t;
+    const F out = {{t[4], t[5], t[6], t[7]}};
+    return out;
 }
 
 static inline F FN(mul)(F a, F b) {
