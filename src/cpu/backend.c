@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 typedef struct {
     gp_backend base;
     gp_kernels kernels;
@@ -24,9 +28,23 @@ static gp_status sync_backend(gp_backend *b) {
      gp_cpu_set_scan_##level(kernels), gp_cpu_set_points_##level(kernels),                         \
      gp_cpu_set_msm_##level(kernels))
 
+#ifdef __x86_64__
+#define HAS(feature) __builtin_cpu_supports(feature)
+
+/* The instructions that meson.build allows each level. Clang 14 has no name for ADX. */
+static bool is_supported(gp_cpu_level level) {
+    unsigned eax, ebx, ecx, edx;
+    const bool adx = HAS("bmi") && HAS("bmi2") && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) &&
+                     ebx & bit_ADX;
+    const bool ifma = adx && HAS("avx512bw") && HAS("avx512dq") && HAS("avx512ifma") &&
+                      HAS("avx512vbmi2") && HAS("avx512vl");
+    return level == GP_CPU_IFMA ? ifma : level == GP_CPU_ADX ? adx : true;
+}
+#else
 static bool is_supported(gp_cpu_level level) {
     return level == GP_CPU_PORTABLE;
 }
+#endif
 
 gp_status gp_cpu_open_level(gp_backend **out, gp_cpu_level level) {
     static const char *const names[GP_CPU_LEVELS] = {"portable", "ADX", "AVX-512 IFMA"};
@@ -41,6 +59,10 @@ gp_status gp_cpu_open_level(gp_backend **out, gp_cpu_level level) {
     gp_cpu_set_memory(kernels);
     gp_cpu_set_link(kernels);
     if (level == GP_CPU_PORTABLE) SET_LEVEL(kernels, portable);
+#ifdef __x86_64__
+    if (level == GP_CPU_ADX) SET_LEVEL(kernels, adx);
+    if (level == GP_CPU_IFMA) SET_LEVEL(kernels, ifma);
+#endif
 
     cpu->base.kernels = kernels;
     snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%s)", names[level]);

@@ -4,7 +4,6 @@
  * Each lane of a `vec` is an integer below 2^256, which is more than 5.28p. Nothing is reduced
  * unless asked, and every level computes the same integers. A level provides:
  *
- *   v_load(in), v_store(out, a)       LANES neighbouring elements
  *   v_gather(in), v_scatter(out, a)   one pointer for each lane
  *   v_splat(in)                       one element in every lane
  *   v_add(a, b)                       a + b
@@ -17,6 +16,7 @@
 #ifndef GPUPROVE_CPU_LANES_H
 #define GPUPROVE_CPU_LANES_H
 
+#include "cpu/invert.h"
 #include "cpu/kernels.h"
 #include "gpuprove/util.h"
 
@@ -41,7 +41,11 @@ LANE_INLINE element modulus_times(unsigned k) {
     return out;
 }
 
+#ifdef GP_LANES_IFMA
+#include "cpu/lanes_ifma.h"
+#else
 #include "cpu/lanes_scalar.h"
+#endif
 
 static const element ZERO = {{0}};
 
@@ -52,6 +56,21 @@ LANE_INLINE vec v_zero(void) {
 LANE_INLINE vec v_one(void) {
     const element one = FIELD(one)();
     return v_splat(&one);
+}
+
+/* LANES neighbouring elements. */
+LANE_INLINE vec v_load(const element *in) {
+    const element *from[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        from[lane] = in + lane;
+    return v_gather(from);
+}
+
+LANE_INLINE void v_store(element *out, vec a) {
+    element *to[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        to[lane] = out + lane;
+    v_scatter(to, a);
 }
 
 /* in[first + lane], or zero from in[end] on. */
@@ -97,7 +116,7 @@ static inline vec v_invert(vec a) {
         out[lane] = product;
         product = FIELD(mul)(product, in[lane]);
     }
-    out[0] = FIELD(inv)(product);
+    out[0] = FIELD(from_limbs)(gp_cpu_invert(FIELD(limbs)(product), &LANE_MODULUS));
     for (size_t lane = LANES - 1; lane > 0; lane--) {
         out[lane] = FIELD(mul)(out[lane], out[0]);
         out[0] = FIELD(mul)(out[0], in[lane]);

@@ -3,14 +3,6 @@
 
 typedef element vec;
 
-LANE_INLINE vec v_load(const element *in) {
-    return *in;
-}
-
-LANE_INLINE void v_store(element *out, vec a) {
-    *out = a;
-}
-
 LANE_INLINE vec v_gather(const element *const in[LANES]) {
     return *in[0];
 }
@@ -35,35 +27,19 @@ LANE_INLINE vec v_select(lane_mask mask, vec a, vec b) {
 }
 
 LANE_INLINE vec v_add(vec a, vec b) {
-    __uint128_t t = 0;
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        t = (t >> 64) + a.limb[i] + b.limb[i];
-        a.limb[i] = (uint64_t)t;
-    }
+    gp_limbs_add(a.limb, b.limb);
     return a;
 }
 
-LANE_INLINE lane_mask subtract(vec *a, vec b) {
-    uint64_t borrow = 0;
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        const __uint128_t t = (__uint128_t)a->limb[i] - b.limb[i] - borrow;
-        a->limb[i] = (uint64_t)t;
-        borrow = (uint64_t)(t >> 64) & 1;
-    }
-    return (lane_mask)borrow;
-}
-
 LANE_INLINE vec v_sub(vec a, vec b, unsigned k) {
-    subtract(&a, b);
+    gp_limbs_sub(a.limb, b.limb);
     return v_add(a, modulus_times(k));
 }
 
 LANE_INLINE vec v_reduce(vec a, unsigned k) {
-    vec less = a;
-    const lane_mask borrow = subtract(&less, modulus_times(k));
-    return v_select(borrow, a, less);
+    const vec kp = modulus_times(k);
+    const uint64_t borrow = gp_limbs_sub(a.limb, kp.limb);
+    return v_add(a, v_select((lane_mask)borrow, kp, FIELD(zero)()));
 }
 
 LANE_INLINE vec v_mul(vec a, vec b) {

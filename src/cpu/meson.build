@@ -9,6 +9,11 @@ cpu_templates = files(
 )
 
 cpu_levels = {'portable': []}
+if host_machine.cpu_family() == 'x86_64'
+    adx_flags = ['-madx', '-mbmi', '-mbmi2']
+    ifma_flags = ['-mavx512bw', '-mavx512dq', '-mavx512ifma', '-mavx512vbmi2', '-mavx512vl']
+    cpu_levels += {'adx': adx_flags, 'ifma': adx_flags + ifma_flags + ['-DGP_LANES_IFMA']}
+endif
 
 cpu_libraries = []
 foreach level, flags : cpu_levels
@@ -22,6 +27,6 @@ foreach level, flags : cpu_levels
 endforeach
 
 cpu_backend = declare_dependency(
-    sources: files('backend.c', 'link.c', 'memory.c'),
+    sources: files('backend.c', 'invert.c', 'link.c', 'memory.c'),
     link_whole: cpu_libraries,
 )
