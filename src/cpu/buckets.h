@@ -4,10 +4,10 @@
 
 #include "cpu/kernels.h"
 
-/* Stands for digit * points[index]; 0 < |digit| <= 2^(window_bits - 1). */
+/* Stands for digit * points[index], with 0 < |digit| <= 2^(window_bits - 1). */
 typedef struct {
     uint32_t index;
-    int32_t digit;
+    uint32_t code; /* 2 (|digit| - 1), plus 1 if the digit is negative */
 } gp_term;
 
 typedef struct gp_buckets gp_buckets;

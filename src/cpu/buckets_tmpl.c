@@ -7,22 +7,33 @@
 #include "cpu/points.h"
 #include "gpuprove/util.h"
 
+#include <stdalign.h>
 #include <string.h>
 
-/* A bucket's state. Points are never negated; they carry a sign. */
-enum { EMPTY, PLUS, MINUS };
+/* A point's address with two flags, or 0 for none. Points are never copied or negated: a reference
+ * names a base where it lies, or a sum in the pool. */
+typedef uintptr_t reference;
+enum { NEGATIVE = 1, POOLED = 2 /* its place is free once it has been added */ };
+
 enum { PREFETCH_TERMS = 16 };
 
 /* Digit d has bucket d - 1, seen as row * columns + column. The sums of the rows and then of the
  * columns have buckets of their own after those. */
 struct gp_buckets {
     gp_pairs pairs;
-    uint32_t targets[GP_MAX_PAIRS]; /* each pair's bucket * 4 + the sign of its sum */
+    reference held[GP_MAX_PAIRS], arrived[GP_MAX_PAIRS]; /* the batch */
+    uint32_t targets[GP_MAX_PAIRS];
     size_t pair_count;
     size_t rows, columns; /* powers of two */
-    uint8_t *states;
-    alignas(64) gp_g1 points[];
+    reference *buckets;
+    gp_g1 **vacated; /* a stack of free places, used before those from pool[pool_used] on */
+    size_t vacated_count, pool_used;
+    alignas(64) gp_g1 pool[];
 };
+
+static inline gp_g1 *point_of(reference r) {
+    return (gp_g1 *)(r & ~(reference)(NEGATIVE | POOLED));
+}
 
 static size_t row_count(unsigned window_bits) {
     return (size_t)1 << window_bits / 2;
@@ -36,68 +47,78 @@ static size_t bucket_count(unsigned window_bits) {
     return row_count(window_bits) * (column_count(window_bits) + 1) + column_count(window_bits);
 }
 
+/* A sum is in a bucket or in the batch. */
+static size_t pool_size(unsigned window_bits) {
+    return bucket_count(window_bits) + 2 * GP_MAX_PAIRS;
+}
+
 size_t LEVEL(gp_buckets_size)(unsigned window_bits) {
-    const size_t bytes = sizeof(gp_buckets) + bucket_count(window_bits) * (sizeof(gp_g1) + 1);
+    const size_t bytes = sizeof(gp_buckets) + bucket_count(window_bits) * sizeof(reference) +
+                         pool_size(window_bits) * (sizeof(gp_g1) + sizeof(gp_g1 *));
     return gp_round_up(bytes, GP_ALIGNMENT);
 }
 
 gp_buckets *LEVEL(gp_buckets_start)(void *memory, unsigned window_bits) {
     gp_buckets *b = memory;
-    b->pair_count = 0;
+    b->pair_count = b->vacated_count = b->pool_used = 0;
     b->rows = row_count(window_bits);
     b->columns = column_count(window_bits);
-    b->states = (uint8_t *)(b->points + bucket_count(window_bits));
-    memset(b->states, EMPTY, bucket_count(window_bits));
+    b->vacated = (gp_g1 **)(b->pool + pool_size(window_bits));
+    b->buckets = (reference *)(b->vacated + pool_size(window_bits));
+    memset(b->buckets, 0, bucket_count(window_bits) * sizeof(reference));
     return b;
 }
 
-/* The batch must have room. `point` may be the left point of this or a later pair. */
-static inline void arrive(gp_buckets *b, size_t bucket, const gp_g1 *point, unsigned sign) {
-    const unsigned held = b->states[bucket];
-    if (held == EMPTY) {
-        b->points[bucket] = *point;
-        b->states[bucket] = (uint8_t)sign;
-        return;
-    }
-    const size_t pair = b->pair_count++;
-    b->pairs.right[pair] = *point;
-    b->pairs.left[pair] = b->points[bucket];
-    b->pairs.subtract[pair] = held != sign;
-    b->targets[pair] = (uint32_t)(bucket * 4 + held);
-    b->states[bucket] = EMPTY;
+/* Returns the new number of pairs. Whether the bucket is empty cannot be predicted, so the pair is
+ * written either way. */
+static inline size_t arrive(gp_buckets *b, size_t pair, uint32_t bucket, reference point) {
+    const reference held = b->buckets[bucket];
+    b->held[pair] = held;
+    b->arrived[pair] = point;
+    b->targets[pair] = bucket;
+    b->buckets[bucket] = point & -(reference)!held;
+    return pair + !!held;
 }
 
-/* The sums may pair up again, in the same batch. */
+/* Each sum has the sign of its left point. The sums may pair up again, in the same batch. */
 static void run_batch(gp_buckets *b) {
     const size_t count = b->pair_count;
+    size_t vacated = b->vacated_count, used = b->pool_used, pairs = 0;
+    for (size_t i = 0; i < count; i++) {
+        const reference left = b->held[i], right = b->arrived[i];
+        b->pairs.left[i] = b->vacated[vacated] = point_of(left);
+        vacated += !!(left & POOLED);
+        b->pairs.right[i] = b->vacated[vacated] = point_of(right);
+        vacated += !!(right & POOLED);
+        b->pairs.subtract[i] = (left ^ right) & NEGATIVE;
+        if (!vacated) b->vacated[vacated++] = &b->pool[used++];
+        b->pairs.out[i] = b->vacated[--vacated];
+    }
+    b->vacated_count = vacated, b->pool_used = used;
     LEVEL(gp_add_pairs)(&b->pairs, count);
-    b->pair_count = 0;
     for (size_t i = 0; i < count; i++)
-        arrive(b, b->targets[i] / 4, &b->pairs.left[i], b->targets[i] % 4);
+        pairs = arrive(b, pairs, b->targets[i],
+                       (reference)b->pairs.out[i] | POOLED | (b->held[i] & NEGATIVE));
+    b->pair_count = pairs;
 }
 
-static inline void add_point(gp_buckets *b, size_t bucket, const gp_g1 *point, unsigned sign) {
-    while (b->pair_count == GP_MAX_PAIRS)
+/* Runs batches until at most `most` pairs wait. Each leaves fewer points, so this ends. */
+static void drain(gp_buckets *b, size_t most) {
+    while (b->pair_count > most)
         run_batch(b);
-    arrive(b, bucket, point, sign);
-}
-
-static void drain(gp_buckets *b) {
-    while (b->pair_count)
-        run_batch(b);
-}
-
-static inline size_t bucket_of(gp_term term) {
-    return (size_t)(term.digit < 0 ? -term.digit : term.digit) - 1;
 }
 
 void LEVEL(gp_buckets_add)(gp_buckets *b, const gp_g1 *points, const gp_term *terms, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_TERMS < count) {
-            __builtin_prefetch(&b->points[bucket_of(terms[i + PREFETCH_TERMS])]);
-            __builtin_prefetch(&points[terms[i + PREFETCH_TERMS].index]);
+    for (size_t i = 0; i < count;) {
+        drain(b, GP_MAX_PAIRS - 1);
+        size_t pairs = b->pair_count;
+        for (; i < count && pairs < GP_MAX_PAIRS; i++) {
+            if (i + PREFETCH_TERMS < count)
+                __builtin_prefetch(&b->buckets[terms[i + PREFETCH_TERMS].code / 2]);
+            pairs = arrive(b, pairs, terms[i].code / 2,
+                           (reference)&points[terms[i].index] | terms[i].code % 2 * NEGATIVE);
         }
-        add_point(b, bucket_of(terms[i]), &points[terms[i].index], PLUS + (terms[i].digit < 0));
+        b->pair_count = pairs;
     }
 }
 
@@ -106,8 +127,9 @@ static gp_xyzz weigh(gp_xyzz *total, const gp_buckets *b, size_t first, size_t c
     gp_xyzz running = {0}, weighted = {0};
     for (size_t i = first + count; i-- > first;) {
         weighted = gp_xyzz_add(weighted, running);
-        if (b->states[i] == PLUS) running = gp_xyzz_add_g1(running, b->points[i]);
-        if (b->states[i] == MINUS) running = gp_xyzz_add_g1(running, gp_g1_neg(b->points[i]));
+        if (!b->buckets[i]) continue;
+        const gp_g1 point = *point_of(b->buckets[i]);
+        running = gp_xyzz_add_g1(running, b->buckets[i] & NEGATIVE ? gp_g1_neg(point) : point);
     }
     *total = running;
     return weighted;
@@ -117,14 +139,16 @@ static gp_xyzz weigh(gp_xyzz *total, const gp_buckets *b, size_t first, size_t c
  * additions a bucket, and leaves only rows + columns points to be weighed one at a time. */
 gp_xyzz LEVEL(gp_buckets_finish)(gp_buckets *b) {
     const size_t row_sums = b->rows * b->columns, column_sums = row_sums + b->rows;
-    drain(b);
+    drain(b, 0);
     for (size_t row = 0, i = 0; row < b->rows; row++)
         for (size_t column = 0; column < b->columns; column++, i++) {
-            if (b->states[i] == EMPTY) continue;
-            add_point(b, row_sums + row, &b->points[i], b->states[i]);
-            add_point(b, column_sums + column, &b->points[i], b->states[i]);
+            const reference shared = b->buckets[i] & ~(reference)POOLED;
+            if (!shared) continue;
+            drain(b, GP_MAX_PAIRS - 2);
+            b->pair_count = arrive(b, b->pair_count, (uint32_t)(row_sums + row), shared);
+            b->pair_count = arrive(b, b->pair_count, (uint32_t)(column_sums + column), shared);
         }
-    drain(b);
+    drain(b, 0);
 
     gp_xyzz total, sum = weigh(&total, b, row_sums, b->rows);
     for (size_t weight = 1; weight < b->columns; weight *= 2)

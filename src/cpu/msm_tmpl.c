@@ -1,11 +1,13 @@
 /* Pippenger's method with signed digits. The terms that can share buckets form a group: one window
  * without a table, and all windows with one. Each thread starts a group of its own while there are
  * any, and then helps with the one that has most left. */
+#define LANE_FIELD gp_fr
+#define LANE_MODULUS GP_FR
+#include "cpu/lanes.h"
+
 #include "cpu/buckets.h"
-#include "gpuprove/util.h"
 
 #include <omp.h>
-#include <string.h>
 
 enum {
     MIN_WINDOW_BITS = 4,
@@ -14,10 +16,10 @@ enum {
     CHUNK = 1024,
 };
 
-/* CHUNK scalars, limb by limb. Each is its distance from 0 mod r, below 2^253, with the sign in bit
- * 255. */
+/* CHUNK scalars, limb by limb. Each is twice its distance from 0 mod r, so below 2^254. */
 typedef struct {
     uint64_t limbs[4][CHUNK];
+    uint8_t negative[CHUNK];
 } chunk;
 
 typedef struct {
@@ -85,16 +87,21 @@ static size_t msm_size(gp_backend *b, const gp_msm *msm) {
     return size;
 }
 
-/* Returns the bits that the largest distance needs. */
+/* Returns the bits that the largest entry needs, which are enough for its last carry too. */
 static unsigned fill_chunk(chunk *out, const gp_fr *scalars, size_t count) {
+    static const gp_fr unit = {{1}};
     uint64_t any[4] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const gp_u256 plus = gp_fr_to_u256(scalars[i]);
-        const gp_u256 minus = gp_fr_limbs(gp_fr_neg(gp_fr_from_limbs(plus)));
-        const uint64_t negative = gp_u256_less(minus, plus);
-        for (int j = 0; j < 4; j++)
-            any[j] |= out->limbs[j][i] = negative ? minus.limb[j] : plus.limb[j];
-        out->limbs[3][i] |= negative << 63;
+    for (size_t first = 0; first < count; first += LANES) {
+        const vec plus = v_mul(v_load_before(scalars, first, count), v_splat(&unit)); /* < r */
+        const vec twice = v_add(plus, plus);
+        const lane_mask positive = v_equal(twice, v_reduce(twice, 1));
+        gp_fr entries[LANES];
+        v_store(entries, v_select(positive, twice, v_sub(v_zero(), twice, 2)));
+        for (size_t lane = 0; lane < LANES; lane++) {
+            for (int j = 0; j < 4; j++)
+                any[j] |= out->limbs[j][first + lane] = entries[lane].limb[j];
+            out->negative[first + lane] = ~positive >> lane & 1;
+        }
     }
     for (unsigned j = 4; j-- > 0;)
         if (any[j]) return 64 * (j + 1) - (unsigned)__builtin_clzll(any[j]);
@@ -102,27 +109,24 @@ static unsigned fill_chunk(chunk *out, const gp_fr *scalars, size_t count) {
 }
 
 /* Lists a window's non-zero digits. By Booth's recoding a digit is the window as a signed number
- * plus the bit below it, so windows do not depend on each other. */
-static size_t list_terms(gp_term *terms, const chunk *in, size_t count, unsigned first_bit,
+ * plus the bit below it, so windows do not depend on each other. The first loop vectorizes. */
+static size_t list_terms(gp_term *terms, const chunk *in, size_t count, unsigned window,
                          unsigned bits) {
-    const unsigned low_bit = first_bit ? first_bit - 1 : 0, limb = low_bit / 64;
-    const unsigned shift = low_bit % 64;
-    const uint64_t *low = in->limbs[limb],
-                   *high = in->limbs[limb + (limb < 3 && shift + bits > 63)];
-    const uint64_t low_mask = limb < 3 ? UINT64_MAX : UINT64_MAX >> 1;
-    const uint64_t high_mask = high == low ? 0 : UINT32_MAX;
-    int32_t digits[CHUNK];
+    const unsigned limb = window * bits / 64, shift = window * bits % 64;
+    const uint64_t *low = in->limbs[limb], *high = in->limbs[gp_min(limb + 1, 3)];
+    const uint64_t high_mask = limb < 3 ? UINT64_MAX : 0;
+    const uint32_t field_mask = (2u << bits) - 1, zero = (uint32_t)-2;
+    uint32_t codes[CHUNK];
     for (size_t i = 0; i < count; i++) {
-        const uint64_t word = (low[i] & low_mask) >> shift | (high[i] & high_mask)
-                                                                 << 1 << (63 - shift);
-        const int32_t field = (int32_t)(word << !first_bit & ((2u << bits) - 1));
-        const int32_t digit = ((field + 1) >> 1) - (field & 1 << bits);
-        digits[i] = in->limbs[3][i] >> 63 ? -digit : digit;
+        const uint64_t word = low[i] >> shift | (high[i] & high_mask) << 1 << (63 - shift);
+        const uint32_t field = (uint32_t)word & field_mask, negative = field >> bits;
+        const uint32_t magnitude = ((field ^ (-negative & field_mask)) + 1) / 2;
+        codes[i] = 2 * (magnitude - 1) + (negative ^ in->negative[i]);
     }
     size_t listed = 0;
     for (size_t i = 0; i < count; i++) {
-        terms[listed] = (gp_term){(uint32_t)i, digits[i]};
-        listed += digits[i] != 0;
+        terms[listed] = (gp_term){(uint32_t)i, codes[i]};
+        listed += codes[i] < zero;
     }
     return listed;
 }
@@ -134,7 +138,7 @@ static void run_step(const job *j, gp_buckets *buckets, size_t step) {
     gp_term terms[CHUNK];
     const size_t count =
         list_terms(terms, &j->chunks[first / CHUNK], gp_min(CHUNK, j->length - first),
-                   (unsigned)window * j->window_bits, j->window_bits);
+                   (unsigned)window, j->window_bits);
     LEVEL(gp_buckets_add)(buckets, j->bases->points + row * j->bases->count + first, terms, count);
 }
 
@@ -180,7 +184,7 @@ static gp_xyzz run_one(const gp_msm *msm, size_t k, void *scratch) {
     }
     if (!scalar_bits) return (gp_xyzz){0};
 
-    const size_t windows = gp_div_up(scalar_bits + 1, bits); /* one more for the last carry */
+    const size_t windows = gp_div_up(scalar_bits, bits);
     const size_t groups = msm->bases.window_bits ? 1 : windows;
     job j = {
         &msm->bases, chunks, length, chunk_count, bits, groups, windows / groups * chunk_count};

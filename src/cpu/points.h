@@ -4,17 +4,16 @@
 
 #include "cpu/kernels.h"
 
-#include <stdalign.h>
-
-#define GP_MAX_PAIRS 512
+#define GP_MAX_PAIRS 1024
 
 typedef struct {
-    alignas(64) gp_g1 left[GP_MAX_PAIRS];
-    gp_g1 right[GP_MAX_PAIRS];
+    const gp_g1 *left[GP_MAX_PAIRS], *right[GP_MAX_PAIRS];
+    gp_g1 *out[GP_MAX_PAIRS];
     bool subtract[GP_MAX_PAIRS];
 } gp_pairs;
 
-/* left[i] += or -= right[i] for i < count, for any points. Entries from `count` on are lost. */
+/* *out[i] = *left[i] plus or minus *right[i], for i < count and any points. All are read before any
+ * is written. Entries from `count` on are lost. */
 void LEVEL(gp_add_pairs)(gp_pairs *pairs, size_t count);
 
 #endif

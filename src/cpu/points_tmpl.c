@@ -7,33 +7,35 @@
 
 #include "cpu/points.h"
 
+enum { PREFETCH_PAIRS = 16 };
+
 /* LANES additions, between the two sweeps. */
 typedef struct {
     vec x, y;       /* the left point, below p */
     vec x_sum;      /* of both points, below 2p */
     vec run;        /* the slope's denominator, below 2p and never 0 mod p */
     vec rise;       /* its numerator times all earlier denominators, below 2p */
-    lane_mask skip; /* pairs with no slope, whose sums are already in place */
+    lane_mask skip; /* pairs with no slope, whose sums are in x and y */
 } addition;
 
-LANE_INLINE void load_points(vec *x, vec *y, const gp_g1 *in) {
+LANE_INLINE void load_points(vec *x, vec *y, const gp_g1 *const in[LANES]) {
     const gp_fq *xs[LANES], *ys[LANES];
     for (size_t lane = 0; lane < LANES; lane++)
-        xs[lane] = &in[lane].x, ys[lane] = &in[lane].y;
+        xs[lane] = &in[lane]->x, ys[lane] = &in[lane]->y;
     *x = v_gather(xs);
     *y = v_gather(ys);
 }
 
-LANE_INLINE void store_points(gp_g1 *out, vec x, vec y) {
+LANE_INLINE void store_points(gp_g1 *const out[LANES], vec x, vec y) {
     gp_fq *xs[LANES], *ys[LANES];
     for (size_t lane = 0; lane < LANES; lane++)
-        xs[lane] = &out[lane].x, ys[lane] = &out[lane].y;
+        xs[lane] = &out[lane]->x, ys[lane] = &out[lane]->y;
     v_scatter(xs, x);
     v_scatter(ys, y);
 }
 
 /* Mends the lanes that hold infinity, or equal or opposite points. The right point's y is <= p. */
-static void mend_slopes(addition *a, gp_g1 *left, vec x, vec y) {
+static void mend_slopes(addition *a, vec x, vec y) {
     const lane_mask no_left = v_equal(a->x, v_zero()), no_right = v_equal(x, v_zero());
     const lane_mask same_x = v_equal(a->x, x) & ~no_left, equal = same_x & v_equal(a->y, y);
     const lane_mask opposite = same_x & ~equal;
@@ -45,11 +47,11 @@ static void mend_slopes(addition *a, gp_g1 *left, vec x, vec y) {
     a->skip = no_left | no_right | opposite;
     if (!a->skip) return;
     a->run = v_select(a->skip, v_one(), a->run);
-    store_points(left, v_select(opposite, v_zero(), v_select(no_left, x, a->x)),
-                 v_select(opposite, v_zero(), v_select(no_left, v_reduce(y, 1), a->y)));
+    a->x = v_select(opposite, v_zero(), v_select(no_left, x, a->x));
+    a->y = v_select(opposite, v_zero(), v_select(no_left, v_reduce(y, 1), a->y));
 }
 
-LANE_INLINE void begin_addition(addition *a, gp_pairs *pairs, size_t first) {
+LANE_INLINE void begin_addition(addition *a, const gp_pairs *pairs, size_t first) {
     lane_mask subtract = 0;
     for (size_t lane = 0; lane < LANES; lane++)
         subtract |= (lane_mask)pairs->subtract[first + lane] << lane;
@@ -61,31 +63,35 @@ LANE_INLINE void begin_addition(addition *a, gp_pairs *pairs, size_t first) {
     a->run = v_sub(x, a->x, 1);
     a->rise = v_sub(y, a->y, 1);
     a->skip = 0;
-    if (v_equal(a->x, x) | v_equal(a->x, v_zero()) | v_equal(x, v_zero()))
-        mend_slopes(a, pairs->left + first, x, y);
+    if (v_equal(a->x, x) | v_equal(a->x, v_zero()) | v_equal(x, v_zero())) mend_slopes(a, x, y);
 }
 
 /* The slope is below 2p. */
-LANE_INLINE void finish_addition(const addition *a, gp_g1 *left, vec slope) {
+LANE_INLINE void finish_addition(const addition *a, gp_g1 *const out[LANES], vec slope) {
     vec x = v_reduce(v_reduce(v_sub(v_sqr(slope), a->x_sum, 2), 2), 1);
     vec y = v_reduce(v_reduce(v_sub(v_mul(slope, v_sub(a->x, x, 1)), a->y, 1), 2), 1);
-    if (a->skip) {
-        vec known_x, known_y;
-        load_points(&known_x, &known_y, left);
-        x = v_select(a->skip, known_x, x);
-        y = v_select(a->skip, known_y, y);
-    }
-    store_points(left, x, y);
+    if (a->skip) x = v_select(a->skip, a->x, x), y = v_select(a->skip, a->y, y);
+    store_points(out, x, y);
+}
+
+static inline void set_pair(gp_pairs *pairs, size_t i, gp_g1 *out, const gp_g1 *left,
+                            const gp_g1 *right) {
+    pairs->left[i] = left;
+    pairs->right[i] = right;
+    pairs->out[i] = out;
+    pairs->subtract[i] = false;
 }
 
 void LEVEL(gp_add_pairs)(gp_pairs *pairs, size_t count) {
-    for (; count % LANES; count++) {
-        pairs->left[count] = pairs->right[count] = (gp_g1){0};
-        pairs->subtract[count] = false;
-    }
+    gp_g1 padding = {0};
+    for (; count % LANES; count++)
+        set_pair(pairs, count, &padding, &padding, &padding);
     addition additions[GP_MAX_PAIRS / LANES];
     vec product = v_one(); /* < 2p */
     for (size_t v = 0; v < count / LANES; v++) {
+        const size_t ahead = gp_min(v * LANES + PREFETCH_PAIRS, count - LANES);
+        for (size_t i = ahead; i < ahead + LANES; i++)
+            __builtin_prefetch(pairs->left[i]), __builtin_prefetch(pairs->right[i]);
         addition *a = &additions[v];
         begin_addition(a, pairs, v * LANES);
         a->rise = v_mul(a->rise, product);
@@ -96,7 +102,7 @@ void LEVEL(gp_add_pairs)(gp_pairs *pairs, size_t count) {
         const addition *a = &additions[v];
         const vec slope = v_mul(inverse, a->rise);
         inverse = v_mul(inverse, a->run);
-        finish_addition(a, pairs->left + v * LANES, slope);
+        finish_addition(a, pairs->out + v * LANES, slope);
     }
 }
 
@@ -107,14 +113,14 @@ static void fill_table(gp_backend *b, const gp_bases *bases) {
     for (size_t first = 0; first < bases->count; first += GP_MAX_PAIRS) {
         const size_t count = gp_min(GP_MAX_PAIRS, bases->count - first);
         gp_pairs pairs;
-        memset(pairs.subtract, 0, sizeof pairs.subtract);
-        memcpy(pairs.left, bases->points + first, count * sizeof(gp_g1));
         for (size_t row = 1; row < gp_msm_windows(bases->window_bits); row++) {
+            gp_g1 *out = bases->points + row * bases->count + first;
             for (unsigned bit = 0; bit < bases->window_bits; bit++) {
-                memcpy(pairs.right, pairs.left, count * sizeof(gp_g1));
+                const gp_g1 *in = bit ? out : out - bases->count;
+                for (size_t i = 0; i < count; i++)
+                    set_pair(&pairs, i, out + i, in + i, in + i);
                 LEVEL(gp_add_pairs)(&pairs, count);
             }
-            memcpy(bases->points + row * bases->count + first, pairs.left, count * sizeof(gp_g1));
         }
     }
 }
@@ -125,19 +131,19 @@ static void multiples(gp_backend *b, gp_g1 *out, const gp_fr *scalars, size_t n,
 #pragma omp parallel for schedule(dynamic)
     for (size_t first = 0; first < n; first += GP_MAX_PAIRS) {
         const size_t count = gp_min(GP_MAX_PAIRS, n - first);
+        gp_g1 *sums = out + first;
         gp_u256 plain[GP_MAX_PAIRS];
         gp_pairs pairs;
-        memset(pairs.subtract, 0, sizeof pairs.subtract);
         for (size_t i = 0; i < count; i++) {
             plain[i] = gp_fr_to_u256(scalars[first + i]);
-            pairs.left[i] = comb[gp_u256_bits(plain[i], 0, 8)];
+            sums[i] = comb[gp_u256_bits(plain[i], 0, 8)];
         }
         for (unsigned byte = 1; byte < 32; byte++) {
             for (size_t i = 0; i < count; i++)
-                pairs.right[i] = comb[256 * byte + gp_u256_bits(plain[i], 8 * byte, 8)];
+                set_pair(&pairs, i, sums + i, sums + i,
+                         &comb[256 * byte + gp_u256_bits(plain[i], 8 * byte, 8)]);
             LEVEL(gp_add_pairs)(&pairs, count);
         }
-        memcpy(out + first, pairs.left, count * sizeof *out);
     }
 }
 
