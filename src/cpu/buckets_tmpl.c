@@ -10,30 +10,20 @@
 #include <stdalign.h>
 #include <string.h>
 
-/* A point's address with two flags, or 0 for none. Points are never copied or negated: a reference
- * names a base where it lies, or a sum in the pool. */
-typedef uintptr_t reference;
-enum { NEGATIVE = 1, POOLED = 2 /* its place is free once it has been added */ };
-
 enum { PREFETCH_TERMS = 16 };
 
 /* Digit d has bucket d - 1, seen as row * columns + column. The sums of the rows and then of the
  * columns have buckets of their own after those. */
 struct gp_buckets {
     gp_pairs pairs;
-    reference held[GP_MAX_PAIRS], arrived[GP_MAX_PAIRS]; /* the batch */
     uint32_t targets[GP_MAX_PAIRS];
     size_t pair_count;
-    size_t rows, columns; /* powers of two */
-    reference *buckets;
-    gp_g1 **vacated; /* a stack of free places, used before those from pool[pool_used] on */
+    size_t rows, columns;  /* powers of two */
+    gp_point_ref *buckets; /* a base where it lies, a sum in the pool, or 0 */
+    gp_g1 **vacated;       /* a stack of free places, used before those from pool[pool_used] on */
     size_t vacated_count, pool_used;
     alignas(64) gp_g1 pool[];
 };
-
-static inline gp_g1 *point_of(reference r) {
-    return (gp_g1 *)(r & ~(reference)(NEGATIVE | POOLED));
-}
 
 static size_t row_count(unsigned window_bits) {
     return (size_t)1 << window_bits / 2;
@@ -47,13 +37,13 @@ static size_t bucket_count(unsigned window_bits) {
     return row_count(window_bits) * (column_count(window_bits) + 1) + column_count(window_bits);
 }
 
-/* A sum is in a bucket or in the batch. */
+/* A sum is in a bucket or in the batch. One more entry lets run_batch write above a full stack. */
 static size_t pool_size(unsigned window_bits) {
-    return bucket_count(window_bits) + 2 * GP_MAX_PAIRS;
+    return bucket_count(window_bits) + 2 * GP_MAX_PAIRS + 1;
 }
 
 size_t LEVEL(gp_buckets_size)(unsigned window_bits) {
-    const size_t bytes = sizeof(gp_buckets) + bucket_count(window_bits) * sizeof(reference) +
+    const size_t bytes = sizeof(gp_buckets) + bucket_count(window_bits) * sizeof(gp_point_ref) +
                          pool_size(window_bits) * (sizeof(gp_g1) + sizeof(gp_g1 *));
     return gp_round_up(bytes, GP_ALIGNMENT);
 }
@@ -64,42 +54,46 @@ gp_buckets *LEVEL(gp_buckets_start)(void *memory, unsigned window_bits) {
     b->rows = row_count(window_bits);
     b->columns = column_count(window_bits);
     b->vacated = (gp_g1 **)(b->pool + pool_size(window_bits));
-    b->buckets = (reference *)(b->vacated + pool_size(window_bits));
-    memset(b->buckets, 0, bucket_count(window_bits) * sizeof(reference));
+    b->buckets = (gp_point_ref *)(b->vacated + pool_size(window_bits));
+    memset(b->buckets, 0, bucket_count(window_bits) * sizeof(gp_point_ref));
     return b;
 }
 
 /* Returns the new number of pairs. Whether the bucket is empty cannot be predicted, so the pair is
  * written either way. */
-static inline size_t arrive(gp_buckets *b, size_t pair, uint32_t bucket, reference point) {
-    const reference held = b->buckets[bucket];
-    b->held[pair] = held;
-    b->arrived[pair] = point;
+static inline size_t arrive(gp_buckets *b, size_t pair, uint32_t bucket, gp_point_ref point) {
+    const gp_point_ref held = b->buckets[bucket];
+    b->pairs.left[pair] = held;
+    b->pairs.right[pair] = point;
     b->targets[pair] = bucket;
-    b->buckets[bucket] = point & -(reference)!held;
+    b->buckets[bucket] = point & -(gp_point_ref)!held;
     return pair + !!held;
 }
 
-/* Each sum has the sign of its left point. The sums may pair up again, in the same batch. */
+/* Sums take the places of pooled points that they use up, and may pair up again at once. */
 static void run_batch(gp_buckets *b) {
+    gp_pairs *pairs = &b->pairs;
     const size_t count = b->pair_count;
-    size_t vacated = b->vacated_count, used = b->pool_used, pairs = 0;
+    gp_g1 **top = b->vacated + b->vacated_count;
     for (size_t i = 0; i < count; i++) {
-        const reference left = b->held[i], right = b->arrived[i];
-        b->pairs.left[i] = b->vacated[vacated] = point_of(left);
-        vacated += !!(left & POOLED);
-        b->pairs.right[i] = b->vacated[vacated] = point_of(right);
-        vacated += !!(right & POOLED);
-        b->pairs.subtract[i] = (left ^ right) & NEGATIVE;
-        if (!vacated) b->vacated[vacated++] = &b->pool[used++];
-        b->pairs.out[i] = b->vacated[--vacated];
+        const gp_point_ref left = pairs->left[i], right = pairs->right[i];
+        *top = gp_point_of(left);
+        top += !!(left & GP_REF_POOLED);
+        *top = gp_point_of(right);
+        top += !!(right & GP_REF_POOLED);
     }
-    b->vacated_count = vacated, b->pool_used = used;
-    LEVEL(gp_add_pairs)(&b->pairs, count);
-    for (size_t i = 0; i < count; i++)
-        pairs = arrive(b, pairs, b->targets[i],
-                       (reference)b->pairs.out[i] | POOLED | (b->held[i] & NEGATIVE));
-    b->pair_count = pairs;
+    while (top < b->vacated + count)
+        *top++ = &b->pool[b->pool_used++];
+    b->vacated_count = (size_t)(top - b->vacated) - count;
+    memcpy(pairs->out, top - count, count * sizeof *top);
+
+    LEVEL(gp_add_pairs)(pairs, count);
+    size_t next = 0;
+    for (size_t i = 0; i < count; i++) {
+        const gp_point_ref flags = GP_REF_POOLED | (pairs->left[i] & GP_REF_NEGATIVE);
+        next = arrive(b, next, b->targets[i], (gp_point_ref)pairs->out[i] | flags);
+    }
+    b->pair_count = next;
 }
 
 /* Runs batches until at most `most` pairs wait. Each leaves fewer points, so this ends. */
@@ -113,10 +107,10 @@ void LEVEL(gp_buckets_add)(gp_buckets *b, const gp_g1 *points, const gp_term *te
         drain(b, GP_MAX_PAIRS - 1);
         size_t pairs = b->pair_count;
         for (; i < count && pairs < GP_MAX_PAIRS; i++) {
-            if (i + PREFETCH_TERMS < count)
-                __builtin_prefetch(&b->buckets[terms[i + PREFETCH_TERMS].code / 2]);
-            pairs = arrive(b, pairs, terms[i].code / 2,
-                           (reference)&points[terms[i].index] | terms[i].code % 2 * NEGATIVE);
+            __builtin_prefetch(&b->buckets[terms[gp_min(i + PREFETCH_TERMS, count - 1)].code / 2]);
+            const gp_point_ref point = (gp_point_ref)&points[terms[i].index];
+            pairs =
+                arrive(b, pairs, terms[i].code / 2, point | terms[i].code % 2 * GP_REF_NEGATIVE);
         }
         b->pair_count = pairs;
     }
@@ -128,8 +122,9 @@ static gp_xyzz weigh(gp_xyzz *total, const gp_buckets *b, size_t first, size_t c
     for (size_t i = first + count; i-- > first;) {
         weighted = gp_xyzz_add(weighted, running);
         if (!b->buckets[i]) continue;
-        const gp_g1 point = *point_of(b->buckets[i]);
-        running = gp_xyzz_add_g1(running, b->buckets[i] & NEGATIVE ? gp_g1_neg(point) : point);
+        const gp_g1 point = *gp_point_of(b->buckets[i]);
+        running =
+            gp_xyzz_add_g1(running, b->buckets[i] & GP_REF_NEGATIVE ? gp_g1_neg(point) : point);
     }
     *total = running;
     return weighted;
@@ -142,7 +137,7 @@ gp_xyzz LEVEL(gp_buckets_finish)(gp_buckets *b) {
     drain(b, 0);
     for (size_t row = 0, i = 0; row < b->rows; row++)
         for (size_t column = 0; column < b->columns; column++, i++) {
-            const reference shared = b->buckets[i] & ~(reference)POOLED;
+            const gp_point_ref shared = b->buckets[i] & ~(gp_point_ref)GP_REF_POOLED;
             if (!shared) continue;
             drain(b, GP_MAX_PAIRS - 2);
             b->pair_count = arrive(b, b->pair_count, (uint32_t)(row_sums + row), shared);

@@ -2,17 +2,22 @@
  * or gp_fq) and LANE_MODULUS before including this.
  *
  * Each lane of a `vec` is an integer below 2^256, which is more than 5.28p. Nothing is reduced
- * unless asked, and every level computes the same integers. A level provides:
+ * unless asked. A loose value is a sum of fewer than 2^10 terms whose limbs may still owe carries;
+ * only the functions that say so accept one. A level provides:
  *
  *   v_gather(in), v_scatter(out, a)   one pointer for each lane
  *   v_splat(in)                       one element in every lane
- *   v_add(a, b)                       a + b
- *   v_sub(a, b, k)                    a - b + kp, for b <= a + kp
- *   v_reduce(a, k)                    a - kp if a >= kp, and otherwise a
  *   v_mul(a, b), v_sqr(a)             the Montgomery product, below ab / 2^256 + p, for a < 4p;
  *                                     so factors below 2p and 2p, or 4p and p, give less than 2p
+ *   v_reduce(a, k)                    a - kp if a >= kp, and otherwise a
  *   v_equal(a, b)                     the lanes that hold equal integers, one bit each
- *   v_select(mask, a, b)              a in the lanes of `mask`, and b in the others */
+ *   v_select(mask, a, b)              a in the lanes of `mask` and b in the others, loose or not
+ *   loose_add(a, b)                   a + b, all loose
+ *   loose_sub(a, b, k)                a - b + kp, all loose, for b <= a + kp
+ *   loose_trim(a, k)                  as v_reduce, but loose, and a < kp + e may stay as it is;
+ *                                     e is 0 with one lane and 2^221 with IFMA
+ *   v_carry(a)                        a loose value, no longer loose
+ *   v_canonical(a)                    a mod p, for a loose value below 4p + e */
 #ifndef GPUPROVE_CPU_LANES_H
 #define GPUPROVE_CPU_LANES_H
 
@@ -56,6 +61,14 @@ LANE_INLINE vec v_zero(void) {
 LANE_INLINE vec v_one(void) {
     const element one = FIELD(one)();
     return v_splat(&one);
+}
+
+LANE_INLINE vec v_add(vec a, vec b) {
+    return v_carry(loose_add(a, b));
+}
+
+LANE_INLINE vec v_sub(vec a, vec b, unsigned k) {
+    return v_carry(loose_sub(a, b, k));
 }
 
 /* LANES neighbouring elements. */

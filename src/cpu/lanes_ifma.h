@@ -5,7 +5,7 @@
 #define LIMB_MASK ((UINT64_C(1) << 52) - 1)
 #define FOR_LIMBS(i, first, end) _Pragma("GCC unroll 10") for (int i = first; i < end; i++)
 
-/* Every limb is below 2^52. */
+/* Limbs are below 2^52, except in loose values, where they are any signed words. */
 typedef struct {
     __m512i limb[5];
 } vec;
@@ -87,8 +87,8 @@ LANE_INLINE vec v_select(lane_mask mask, vec a, vec b) {
     return b;
 }
 
-/* Brings signed limbs below 2^52; the last takes the sign of the whole. */
-LANE_INLINE vec carry(vec a) {
+/* The last limb takes the sign of the whole. */
+LANE_INLINE vec v_carry(vec a) {
     FOR_LIMBS(i, 0, 4) {
         a.limb[i + 1] = _mm512_add_epi64(a.limb[i + 1], _mm512_srai_epi64(a.limb[i], 52));
         a.limb[i] = low_52(a.limb[i]);
@@ -96,27 +96,45 @@ LANE_INLINE vec carry(vec a) {
     return a;
 }
 
-LANE_INLINE vec v_add(vec a, vec b) {
+LANE_INLINE vec loose_add(vec a, vec b) {
     FOR_LIMBS(i, 0, 5) {
         a.limb[i] = _mm512_add_epi64(a.limb[i], b.limb[i]);
     }
-    return carry(a);
+    return a;
 }
 
-LANE_INLINE vec v_sub(vec a, vec b, unsigned k) {
+LANE_INLINE vec loose_sub(vec a, vec b, unsigned k) {
     FOR_LIMBS(i, 0, 5) {
         a.limb[i] = _mm512_sub_epi64(_mm512_add_epi64(a.limb[i], modulus_limb(k, i)), b.limb[i]);
     }
-    return carry(a);
+    return a;
+}
+
+LANE_INLINE vec subtract_modulus(__mmask8 lanes, vec a, unsigned k) {
+    FOR_LIMBS(i, 0, 5) {
+        a.limb[i] = _mm512_mask_sub_epi64(a.limb[i], lanes, a.limb[i], modulus_limb(k, i));
+    }
+    return a;
+}
+
+/* The last limb decides alone. Fewer than 2^10 terms leave it less than 2^11 from its true value.
+ */
+LANE_INLINE vec loose_trim(vec a, unsigned k) {
+    const __m512i surely_above = _mm512_add_epi64(modulus_limb(k, 4), all_lanes(1 << 11));
+    return subtract_modulus(_mm512_cmpgt_epi64_mask(a.limb[4], surely_above), a, k);
 }
 
 LANE_INLINE vec v_reduce(vec a, unsigned k) {
-    vec less;
-    FOR_LIMBS(i, 0, 5) {
-        less.limb[i] = _mm512_sub_epi64(a.limb[i], modulus_limb(k, i));
-    }
-    less = carry(less);
+    const vec less = v_carry(subtract_modulus(0xff, a, k));
     return v_select(_mm512_movepi64_mask(less.limb[4]), a, less);
+}
+
+/* Trimming leaves p too much only just above a multiple of p. */
+LANE_INLINE vec v_canonical(vec a) {
+    a = v_carry(loose_trim(loose_trim(a, 2), 1));
+    if (__builtin_expect(_mm512_cmpge_epi64_mask(a.limb[4], modulus_limb(1, 4)), 0))
+        a = v_reduce(a, 1);
+    return a;
 }
 
 /* Adds a * b to two neighbouring columns. */
@@ -151,7 +169,7 @@ LANE_INLINE vec shift_columns(const __m512i t[10]) {
         out.limb[i] = _mm512_slli_epi64(t[5 + i], 4);
     }
     out.limb[0] = _mm512_add_epi64(out.limb[0], _mm512_srli_epi64(t[4], 48));
-    return carry(out);
+    return v_carry(out);
 }
 
 LANE_INLINE vec v_mul(vec a, vec b) {

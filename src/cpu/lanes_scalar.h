@@ -26,20 +26,32 @@ LANE_INLINE vec v_select(lane_mask mask, vec a, vec b) {
     return b;
 }
 
-LANE_INLINE vec v_add(vec a, vec b) {
+LANE_INLINE vec v_carry(vec a) {
+    return a;
+}
+
+LANE_INLINE vec loose_add(vec a, vec b) {
     gp_limbs_add(a.limb, b.limb);
     return a;
 }
 
-LANE_INLINE vec v_sub(vec a, vec b, unsigned k) {
+LANE_INLINE vec loose_sub(vec a, vec b, unsigned k) {
     gp_limbs_sub(a.limb, b.limb);
-    return v_add(a, modulus_times(k));
+    return loose_add(a, modulus_times(k));
 }
 
 LANE_INLINE vec v_reduce(vec a, unsigned k) {
     const vec kp = modulus_times(k);
     const uint64_t borrow = gp_limbs_sub(a.limb, kp.limb);
-    return v_add(a, v_select((lane_mask)borrow, kp, FIELD(zero)()));
+    return loose_add(a, v_select((lane_mask)borrow, kp, FIELD(zero)()));
+}
+
+LANE_INLINE vec loose_trim(vec a, unsigned k) {
+    return v_reduce(a, k);
+}
+
+LANE_INLINE vec v_canonical(vec a) {
+    return v_reduce(v_reduce(a, 2), 1);
 }
 
 LANE_INLINE vec v_mul(vec a, vec b) {

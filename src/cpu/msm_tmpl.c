@@ -8,18 +8,20 @@
 #include "cpu/buckets.h"
 
 #include <omp.h>
+#include <stdalign.h>
 
 enum {
     MIN_WINDOW_BITS = 4,
-    MAX_WINDOW_BITS = 17,
+    MAX_WINDOW_BITS = 17, /* on Zen 4, 19 is an eighth slower even for 2^22 points */
     MAX_GROUPS = (254 + MIN_WINDOW_BITS - 1) / MIN_WINDOW_BITS,
     CHUNK = 1024,
 };
 
 /* CHUNK scalars, limb by limb. Each is twice its distance from 0 mod r, so below 2^254. */
 typedef struct {
-    uint64_t limbs[4][CHUNK];
+    alignas(GP_ALIGNMENT) uint64_t limbs[4][CHUNK];
     uint8_t negative[CHUNK];
+    unsigned bits; /* of the largest, which leaves room for its last carry */
 } chunk;
 
 typedef struct {
@@ -37,7 +39,8 @@ typedef struct {
     group groups[MAX_GROUPS];
 } job;
 
-/* The time that one set of buckets takes for `terms` terms, in additions. */
+/* The time that one set of buckets takes, in batched additions: one for each term, one and a half
+ * for each bucket, and about ten for each row and column of buckets. */
 static size_t group_cost(size_t terms, unsigned window_bits) {
     return terms + ((size_t)3 << window_bits >> 2) + ((size_t)20 << window_bits / 2);
 }
@@ -87,8 +90,7 @@ static size_t msm_size(gp_backend *b, const gp_msm *msm) {
     return size;
 }
 
-/* Returns the bits that the largest entry needs, which are enough for its last carry too. */
-static unsigned fill_chunk(chunk *out, const gp_fr *scalars, size_t count) {
+static void fill_chunk(chunk *out, const gp_fr *scalars, size_t count) {
     static const gp_fr unit = {{1}};
     uint64_t any[4] = {0};
     for (size_t first = 0; first < count; first += LANES) {
@@ -103,9 +105,9 @@ static unsigned fill_chunk(chunk *out, const gp_fr *scalars, size_t count) {
             out->negative[first + lane] = ~positive >> lane & 1;
         }
     }
-    for (unsigned j = 4; j-- > 0;)
-        if (any[j]) return 64 * (j + 1) - (unsigned)__builtin_clzll(any[j]);
-    return 0;
+    out->bits = 0;
+    for (unsigned j = 0; j < 4; j++)
+        if (any[j]) out->bits = 64 * (j + 1) - (unsigned)__builtin_clzll(any[j]);
 }
 
 /* Lists a window's non-zero digits. By Booth's recoding a digit is the window as a signed number
@@ -134,11 +136,12 @@ static size_t list_terms(gp_term *terms, const chunk *in, size_t count, unsigned
 /* Steps are counted through all groups. */
 static void run_step(const job *j, gp_buckets *buckets, size_t step) {
     const size_t window = step / j->chunk_count, first = step % j->chunk_count * CHUNK;
+    const chunk *c = &j->chunks[first / CHUNK];
+    if (window * j->window_bits >= c->bits) return;
     const size_t row = j->bases->window_bits ? window : 0;
     gp_term terms[CHUNK];
     const size_t count =
-        list_terms(terms, &j->chunks[first / CHUNK], gp_min(CHUNK, j->length - first),
-                   (unsigned)window, j->window_bits);
+        list_terms(terms, c, gp_min(CHUNK, j->length - first), (unsigned)window, j->window_bits);
     LEVEL(gp_buckets_add)(buckets, j->bases->points + row * j->bases->count + first, terms, count);
 }
 
@@ -178,9 +181,9 @@ static gp_xyzz run_one(const gp_msm *msm, size_t k, void *scratch) {
     unsigned scalar_bits = 0;
 #pragma omp parallel for schedule(guided) reduction(max : scalar_bits) if (chunk_count > 1)
     for (size_t first = 0; first < length; first += CHUNK) {
-        const unsigned needed = fill_chunk(&chunks[first / CHUNK], msm->scalars[k] + first,
-                                           gp_min(CHUNK, length - first));
-        if (needed > scalar_bits) scalar_bits = needed;
+        chunk *c = &chunks[first / CHUNK];
+        fill_chunk(c, msm->scalars[k] + first, gp_min(CHUNK, length - first));
+        if (c->bits > scalar_bits) scalar_bits = c->bits;
     }
     if (!scalar_bits) return (gp_xyzz){0};
 

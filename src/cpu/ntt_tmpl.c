@@ -1,7 +1,8 @@
 /* The NTT by decimation in time, in two or three passes over memory. A pass joins `rows` transforms
  * of `width` values into one. It copies LANES columns at a time into a strip that stays in cache,
- * scales row t of column j by (shift' * root'^j)^t, and runs a plain transform down the strip,
- * where all lanes share their twiddles. Values stay below 4p until the last pass stores them. */
+ * scales row t of column j by (shift * root^j)^t, and runs a plain transform down the strip,
+ * where all lanes share their twiddles. Values stay below 4p + e, with the e of lanes.h, and are
+ * loose within a strip. */
 #define LANE_FIELD gp_fr
 #define LANE_MODULUS GP_FR
 #include "cpu/lanes.h"
@@ -9,11 +10,12 @@
 #include <omp.h>
 
 enum {
-    MAX_LOG_ROWS = 10,
+    MAX_LOG_ROWS = 10, /* a strip of 320 KiB with IFMA, for the second cache */
     MAX_ROWS = 1 << MAX_LOG_ROWS,
     MAX_PASSES = (GP_FR_TWO_ADICITY + MAX_LOG_ROWS - 1) / MAX_LOG_ROWS,
     MIN_THREADED_SIZE = 2048,
     TASKS_PER_THREAD = 4,
+    CACHED_ROWS = 64, /* these fit a 32 KiB cache */
     PREFETCH_ROWS = 6,
 };
 
@@ -23,8 +25,7 @@ typedef struct {
     gp_fr shift; /* the coset that the joined transform evaluates on */
 } pass;
 
-/* An inverse transform is a forward one by 1 / root, whose output i is scaled by 1 / (n shift^i).
- */
+/* The inverse is a forward transform by 1 / root, with output i scaled by 1 / (n shift^i). */
 typedef struct {
     size_t n;
     unsigned pass_count;
@@ -87,24 +88,30 @@ static void twiddles(gp_backend *b, void *out, const gp_ntt *ntt) {
     }
 }
 
-/* (x, y) = (x + t, x - t), for x < 4p and t < 2p; both stay below 4p (Harvey's butterfly). */
+/* (x, y) = (x + t, x - t), for t < 2p; x and y stay below 4p + e (Harvey's butterfly). */
 LANE_INLINE void butterfly(vec *x, vec *y, vec t) {
-    const vec a = v_reduce(*x, 2);
-    *x = v_add(a, t);
-    *y = v_sub(a, t, 2);
+    const vec a = loose_trim(*x, 2);
+    *x = loose_add(a, t);
+    *y = loose_sub(a, t, 2);
 }
 
 /* From bit-reversed to natural order, depth first so that most levels work in the nearest cache. */
 static void transform(vec *strip, size_t rows, const gp_fr *roots) {
-    const size_t half = rows / 2;
-    if (half == 0) return;
-    if (half > 1) {
+    size_t half = 1;
+    if (rows > CACHED_ROWS) {
+        half = rows / 2;
         transform(strip, half, roots);
         transform(strip + half, half, roots);
     }
-    butterfly(strip, strip + half, v_reduce(strip[half], 2));
-    for (size_t i = 1; i < half; i++)
-        butterfly(strip + i, strip + half + i, v_mul(strip[half + i], v_splat(&roots[half + i])));
+    for (; half < rows; half *= 2) {
+        for (vec *x = strip; x < strip + rows; x += 2 * half)
+            butterfly(x, x + half, v_canonical(x[half]));
+        for (size_t i = 1; i < half; i++) {
+            const vec root = v_splat(&roots[half + i]);
+            for (vec *x = strip + i; x < strip + rows; x += 2 * half)
+                butterfly(x, x + half, v_mul(root, v_carry(x[half])));
+        }
+    }
 }
 
 /* Coefficients from `first` on of the input modulo X^n - fold, below 3p. */
@@ -138,7 +145,7 @@ static void first_pass(const plan *p, gp_fr *out, const gp_fr *in, size_t length
         to[lane] =
             lane < columns ? out + reverse_bits(column + lane, gp_log2_up(columns)) * rows : unused;
     for (size_t t = 0; t < rows; t++) {
-        v_scatter(to, strip[t]);
+        v_scatter(to, v_carry(strip[t]));
         for (size_t lane = 0; lane < LANES; lane++)
             to[lane]++;
     }
@@ -153,7 +160,7 @@ static void join_strip(const plan *p, const pass *s, gp_fr *top, vec factor, vec
         if (t + PREFETCH_ROWS < rows && width >= LANES)
             v_prefetch(top + (p->reversed[t + PREFETCH_ROWS] >> spare_bits) * width);
         const size_t row = p->reversed[t] >> spare_bits;
-        strip[row] = v_mul(v_load_before(top + row * width, 0, width), factor); /* < 2.6p */
+        strip[row] = v_mul(factor, v_load_before(top + row * width, 0, width)); /* < 2.6p */
         factor = v_mul(factor, ratio);
     }
     transform(strip, rows, p->roots);
@@ -162,9 +169,8 @@ static void join_strip(const plan *p, const pass *s, gp_fr *top, vec factor, vec
     for (size_t t = 0; t < rows; t++) {
         if (t + PREFETCH_ROWS < rows && width >= LANES)
             v_prefetch(top + (t + PREFETCH_ROWS) * width);
-        vec a = strip[t];
-        if (last) a = v_reduce(scaled ? v_mul(a, v_splat(&p->row_scale[t])) : v_reduce(a, 2), 1);
-        v_store_before(top + t * width, 0, width, a);
+        const vec a = scaled ? v_mul(v_splat(&p->row_scale[t]), v_carry(strip[t])) : strip[t];
+        v_store_before(top + t * width, 0, width, last ? v_canonical(a) : v_carry(a));
     }
 }
 

@@ -4,16 +4,25 @@
 
 #include "cpu/kernels.h"
 
+/* On Zen 4 the inversion then takes 4% of an MSM, and a batch still fits the second cache. */
 #define GP_MAX_PAIRS 1024
 
+/* A point's address plus flags, so that points need be neither copied nor negated. */
+typedef uintptr_t gp_point_ref;
+enum { GP_REF_NEGATIVE = 1, GP_REF_POOLED = 2 /* for the buckets' own use */ };
+
+static inline gp_g1 *gp_point_of(gp_point_ref ref) {
+    return (gp_g1 *)(ref & ~(gp_point_ref)(GP_REF_NEGATIVE | GP_REF_POOLED));
+}
+
 typedef struct {
-    const gp_g1 *left[GP_MAX_PAIRS], *right[GP_MAX_PAIRS];
+    gp_point_ref left[GP_MAX_PAIRS], right[GP_MAX_PAIRS];
     gp_g1 *out[GP_MAX_PAIRS];
-    bool subtract[GP_MAX_PAIRS];
 } gp_pairs;
 
-/* *out[i] = *left[i] plus or minus *right[i], for i < count and any points. All are read before any
- * is written. Entries from `count` on are lost. */
+/* Adds the first `count` pairs, of any points. A sum, like its left point, stands for its negative
+ * if left[i] says so. All points are read before any is written. Entries from `count` on are lost.
+ */
 void LEVEL(gp_add_pairs)(gp_pairs *pairs, size_t count);
 
 #endif

@@ -12,18 +12,35 @@ enum { PREFETCH_PAIRS = 16 };
 /* LANES additions, between the two sweeps. */
 typedef struct {
     vec x, y;       /* the left point, below p */
-    vec x_sum;      /* of both points, below 2p */
+    vec x_sum;      /* of both points, loose and below 2p */
     vec run;        /* the slope's denominator, below 2p and never 0 mod p */
     vec rise;       /* its numerator times all earlier denominators, below 2p */
     lane_mask skip; /* pairs with no slope, whose sums are in x and y */
 } addition;
 
-LANE_INLINE void load_points(vec *x, vec *y, const gp_g1 *const in[LANES]) {
-    const gp_fq *xs[LANES], *ys[LANES];
+LANE_INLINE vec load_x(const gp_point_ref in[LANES]) {
+    const gp_fq *from[LANES];
     for (size_t lane = 0; lane < LANES; lane++)
-        xs[lane] = &in[lane]->x, ys[lane] = &in[lane]->y;
-    *x = v_gather(xs);
-    *y = v_gather(ys);
+        from[lane] = &gp_point_of(in[lane])->x;
+    return v_gather(from);
+}
+
+LANE_INLINE vec load_y(const gp_point_ref in[LANES]) {
+    const gp_fq *from[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        from[lane] = &gp_point_of(in[lane])->y;
+    return v_gather(from);
+}
+
+/* The right points' y, negated where they are subtracted: loose, and at most p. */
+LANE_INLINE vec load_right_y(const gp_pairs *pairs, size_t first) {
+    lane_mask subtract = 0;
+    for (size_t lane = 0; lane < LANES; lane++)
+        subtract |=
+            (lane_mask)((pairs->left[first + lane] ^ pairs->right[first + lane]) & GP_REF_NEGATIVE)
+            << lane;
+    const vec y = load_y(pairs->right + first);
+    return v_select(subtract, loose_sub(v_zero(), y, 1), y);
 }
 
 LANE_INLINE void store_points(gp_g1 *const out[LANES], vec x, vec y) {
@@ -34,8 +51,11 @@ LANE_INLINE void store_points(gp_g1 *const out[LANES], vec x, vec y) {
     v_scatter(ys, y);
 }
 
-/* Mends the lanes that hold infinity, or equal or opposite points. The right point's y is <= p. */
-static void mend_slopes(addition *a, vec x, vec y) {
+/* Mends the lanes that hold infinity, or equal or opposite points. Inlined, it would take registers
+ * from the common case. */
+static __attribute__((noinline)) void mend_slopes(addition *a, const gp_pairs *pairs,
+                                                  size_t first) {
+    const vec x = load_x(pairs->right + first), y = v_carry(load_right_y(pairs, first));
     const lane_mask no_left = v_equal(a->x, v_zero()), no_right = v_equal(x, v_zero());
     const lane_mask same_x = v_equal(a->x, x) & ~no_left, equal = same_x & v_equal(a->y, y);
     const lane_mask opposite = same_x & ~equal;
@@ -52,34 +72,21 @@ static void mend_slopes(addition *a, vec x, vec y) {
 }
 
 LANE_INLINE void begin_addition(addition *a, const gp_pairs *pairs, size_t first) {
-    lane_mask subtract = 0;
-    for (size_t lane = 0; lane < LANES; lane++)
-        subtract |= (lane_mask)pairs->subtract[first + lane] << lane;
-    vec x, y;
-    load_points(&a->x, &a->y, pairs->left + first);
-    load_points(&x, &y, pairs->right + first);
-    y = v_select(subtract, v_sub(v_zero(), y, 1), y);
-    a->x_sum = v_add(a->x, x);
-    a->run = v_sub(x, a->x, 1);
-    a->rise = v_sub(y, a->y, 1);
+    const vec left_x = a->x = load_x(pairs->left + first), x = load_x(pairs->right + first);
+    const lane_mask special = v_equal(left_x, x) | v_equal(left_x, v_zero()) | v_equal(x, v_zero());
+    a->x_sum = loose_add(left_x, x);
+    a->run = v_sub(x, left_x, 1);
+    a->y = load_y(pairs->left + first);
+    a->rise = v_sub(load_right_y(pairs, first), a->y, 1);
     a->skip = 0;
-    if (v_equal(a->x, x) | v_equal(a->x, v_zero()) | v_equal(x, v_zero())) mend_slopes(a, x, y);
-}
-
-/* The slope is below 2p. */
-LANE_INLINE void finish_addition(const addition *a, gp_g1 *const out[LANES], vec slope) {
-    vec x = v_reduce(v_reduce(v_sub(v_sqr(slope), a->x_sum, 2), 2), 1);
-    vec y = v_reduce(v_reduce(v_sub(v_mul(slope, v_sub(a->x, x, 1)), a->y, 1), 2), 1);
-    if (a->skip) x = v_select(a->skip, a->x, x), y = v_select(a->skip, a->y, y);
-    store_points(out, x, y);
+    if (__builtin_expect(special, 0)) mend_slopes(a, pairs, first);
 }
 
 static inline void set_pair(gp_pairs *pairs, size_t i, gp_g1 *out, const gp_g1 *left,
                             const gp_g1 *right) {
-    pairs->left[i] = left;
-    pairs->right[i] = right;
+    pairs->left[i] = (gp_point_ref)left;
+    pairs->right[i] = (gp_point_ref)right;
     pairs->out[i] = out;
-    pairs->subtract[i] = false;
 }
 
 void LEVEL(gp_add_pairs)(gp_pairs *pairs, size_t count) {
@@ -91,7 +98,7 @@ void LEVEL(gp_add_pairs)(gp_pairs *pairs, size_t count) {
     for (size_t v = 0; v < count / LANES; v++) {
         const size_t ahead = gp_min(v * LANES + PREFETCH_PAIRS, count - LANES);
         for (size_t i = ahead; i < ahead + LANES; i++)
-            __builtin_prefetch(pairs->left[i]), __builtin_prefetch(pairs->right[i]);
+            __builtin_prefetch((void *)pairs->left[i]), __builtin_prefetch((void *)pairs->right[i]);
         addition *a = &additions[v];
         begin_addition(a, pairs, v * LANES);
         a->rise = v_mul(a->rise, product);
@@ -101,8 +108,12 @@ void LEVEL(gp_add_pairs)(gp_pairs *pairs, size_t count) {
     for (size_t v = count / LANES; v-- > 0;) {
         const addition *a = &additions[v];
         const vec slope = v_mul(inverse, a->rise);
+        vec x = v_canonical(loose_sub(v_sqr(slope), a->x_sum, 2));
+        const vec back = v_sub(a->x, x, 1);
         inverse = v_mul(inverse, a->run);
-        finish_addition(a, pairs->out + v * LANES, slope);
+        vec y = v_canonical(loose_sub(v_mul(slope, back), a->y, 1));
+        if (a->skip) x = v_select(a->skip, a->x, x), y = v_select(a->skip, a->y, y);
+        store_points(pairs->out + v * LANES, x, y);
     }
 }
 

@@ -25,12 +25,12 @@ LANE_INLINE vec load_across(const gp_fr *in, size_t first, size_t n) {
     return v_gather(from);
 }
 
-/* The reverse, for lanes below 2p. */
+/* The reverse, for lanes below 4p. */
 LANE_INLINE void store_across(gp_fr *out, size_t first, size_t n, vec a) {
     gp_fr *to[LANES], unused;
     for (size_t lane = 0, i = first; lane < LANES; lane++, i += SEGMENT)
         to[lane] = i < n ? out + i : &unused;
-    v_scatter(to, v_reduce(a, 1));
+    v_scatter(to, v_canonical(a));
 }
 
 /* Multiplies each segment's carry by its elements. Without `out` the carries start at one. */
@@ -65,10 +65,10 @@ static void horner_pass(gp_fr *quotient, gp_fr *carries, const gp_fr *in, size_t
     for (size_t first = 0; first < n; first += TASK) {
         vec sum = quotient ? v_load(carries + first / SEGMENT) : v_zero(); /* < 3p */
         for (size_t i = first + SEGMENT; i-- > first;) {
-            if (quotient) store_across(quotient, i, n - 1, v_reduce(sum, 2));
+            if (quotient) store_across(quotient, i, n - 1, sum);
             sum = v_add(v_mul(sum, v_splat(&x)), load_across(in, i, n));
         }
-        v_store(carries + first / SEGMENT, v_reduce(v_reduce(sum, 2), 1));
+        v_store(carries + first / SEGMENT, v_canonical(sum));
     }
 }
 
