@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 enum { MAX_BUFFERS = 256, GUARD_BYTES = 4096, JUNK = 0xa5 };
 /* Filling more would only slow the largest checks down. */
 #define MAX_JUNK_BYTES ((size_t)64 << 20)
@@ -59,15 +63,29 @@ static void fill_with_junk(char *device, size_t bytes) {
         KERNEL(upload, device + at, junk, gp_min(sizeof junk, bytes - at));
 }
 
+/* Lets AddressSanitizer see reads of the CPU back end's guard zones too. */
+static void poison_guards(const buffer *b, bool poison) {
+#ifdef __SANITIZE_ADDRESS__
+    if (strncmp(backend->name, "CPU", 3)) return;
+    void (*mark)(const volatile void *, size_t) =
+        poison ? __asan_poison_memory_region : __asan_unpoison_memory_region;
+    mark(b->memory, b->before);
+    mark(b->memory + b->before + b->bytes, b->after);
+#else
+    (void)b, (void)poison;
+#endif
+}
+
 static char *device_buffer(size_t bytes, size_t alignment, const void *original) {
     const size_t before = options.no_guards ? 0 : alignment;
     const size_t after = options.no_guards ? !bytes : GUARD_BYTES;
     char *memory = KERNEL(allocate, before + bytes + after);
-    add_buffer((buffer){memory, true, before, bytes, after, original});
+    const buffer *b = add_buffer((buffer){memory, true, before, bytes, after, original});
     CHECK((uintptr_t)memory % GP_ALIGNMENT == 0, "an allocation is not aligned");
     fill_with_junk(memory, before + (original ? 0 : gp_min(bytes, MAX_JUNK_BYTES)));
     fill_with_junk(memory + before + bytes, after);
     if (original) KERNEL(upload, memory + before, original, bytes);
+    poison_guards(b, true);
     return memory + before;
 }
 
@@ -105,6 +123,7 @@ void expect_elements(const void *device, const void *expected, size_t count, siz
 
 static void check_buffer(const buffer *b) {
     const char *data = b->memory + b->before;
+    poison_guards(b, false);
     CHECK(first_difference(b->memory, junk, b->before) == b->before,
           "a write before a buffer of %zu bytes", b->bytes);
     CHECK(first_difference(data + b->bytes, junk, b->after) == b->after,
@@ -123,9 +142,11 @@ void end_check(void) {
 void free_buffers(void) {
     while (buffer_count) {
         const buffer *b = &buffers[--buffer_count];
-        if (b->on_device)
-            KERNEL(release, b->memory, b->before + b->bytes + b->after);
-        else
+        if (!b->on_device) {
             free(b->memory);
+            continue;
+        }
+        poison_guards(b, false);
+        KERNEL(release, b->memory, b->before + b->bytes + b->after);
     }
 }

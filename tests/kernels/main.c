@@ -66,6 +66,9 @@ static bool parse_option(int letter, const char *value) {
     case 'b':
         options.bench = true;
         return !value || parse_range(value);
+    case 'h':
+        fputs(USAGE, stdout);
+        exit(EXIT_SUCCESS);
     default:
         return false;
     }
@@ -73,10 +76,15 @@ static bool parse_option(int letter, const char *value) {
 
 static bool parse_arguments(int argc, char **argv) {
     static const struct option known[] = {
-        {"backend", required_argument, NULL, 'd'}, {"seed", required_argument, NULL, 's'},
-        {"threads", required_argument, NULL, 't'}, {"quick", no_argument, NULL, 'q'},
-        {"no-guards", no_argument, NULL, 'g'},     {"large", no_argument, NULL, 'l'},
-        {"bench", optional_argument, NULL, 'b'},   {0},
+        {"backend", required_argument, NULL, 'd'},
+        {"seed", required_argument, NULL, 's'},
+        {"threads", required_argument, NULL, 't'},
+        {"quick", no_argument, NULL, 'q'},
+        {"no-guards", no_argument, NULL, 'g'},
+        {"large", no_argument, NULL, 'l'},
+        {"bench", optional_argument, NULL, 'b'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     for (int letter; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;)
         if (!parse_option(letter, optarg)) return false;
