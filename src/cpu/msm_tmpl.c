@@ -117,7 +117,8 @@ static size_t list_terms(gp_term *terms, const chunk *in, size_t count, unsigned
     const unsigned limb = window * bits / 64, shift = window * bits % 64;
     const uint64_t *low = in->limbs[limb], *high = in->limbs[gp_min(limb + 1, 3)];
     const uint64_t high_mask = limb < 3 ? UINT64_MAX : 0;
-    const uint32_t field_mask = (2u << bits) - 1, zero = (uint32_t)-2;
+    const uint32_t field_mask = (2u << bits) - 1;
+    const uint32_t zero = (uint32_t)-2; /* the codes of +0 and -0 wrap around */
     uint32_t codes[CHUNK];
     for (size_t i = 0; i < count; i++) {
         const uint64_t word = low[i] >> shift | (high[i] & high_mask) << 1 << (63 - shift);
@@ -165,9 +166,10 @@ static group *join_group(job *j) {
 static void work(job *j, void *memory) {
     for (group *g; (g = join_group(j));) {
         gp_buckets *buckets = LEVEL(gp_buckets_start)(memory, j->window_bits);
-        for (size_t step;
-             (step = __atomic_fetch_add(&g->taken, 1, __ATOMIC_RELAXED)) < j->group_steps;)
-            run_step(j, buckets, (size_t)(g - j->groups) * j->group_steps + step);
+        const size_t first_step = (size_t)(g - j->groups) * j->group_steps;
+        size_t step;
+        while ((step = __atomic_fetch_add(&g->taken, 1, __ATOMIC_RELAXED)) < j->group_steps)
+            run_step(j, buckets, first_step + step);
         const gp_xyzz sum = LEVEL(gp_buckets_finish)(buckets);
 #pragma omp critical(gp_msm)
         g->sum = gp_xyzz_add(g->sum, sum);
@@ -189,8 +191,8 @@ static gp_xyzz run_one(const gp_msm *msm, size_t k, void *scratch) {
 
     const size_t windows = gp_div_up(scalar_bits, bits);
     const size_t groups = msm->bases.window_bits ? 1 : windows;
-    job j = {
-        &msm->bases, chunks, length, chunk_count, bits, groups, windows / groups * chunk_count};
+    job j = {&msm->bases, chunks, length, chunk_count, bits, groups};
+    j.group_steps = windows / groups * chunk_count;
     const size_t workers = worker_count(length, bits), size = LEVEL(gp_buckets_size)(bits);
 #pragma omp parallel
     if ((size_t)omp_get_thread_num() < workers)

@@ -35,10 +35,10 @@ LANE_INLINE vec load_y(const gp_point_ref in[LANES]) {
 /* The right points' y, negated where they are subtracted: loose, and at most p. */
 LANE_INLINE vec load_right_y(const gp_pairs *pairs, size_t first) {
     lane_mask subtract = 0;
-    for (size_t lane = 0; lane < LANES; lane++)
-        subtract |=
-            (lane_mask)((pairs->left[first + lane] ^ pairs->right[first + lane]) & GP_REF_NEGATIVE)
-            << lane;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const gp_point_ref differ = pairs->left[first + lane] ^ pairs->right[first + lane];
+        subtract |= (lane_mask)(differ & GP_REF_NEGATIVE) << lane;
+    }
     const vec y = load_y(pairs->right + first);
     return v_select(subtract, loose_sub(v_zero(), y, 1), y);
 }

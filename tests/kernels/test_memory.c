@@ -24,6 +24,7 @@ static void test_transfers(void) {
 }
 
 static void test_no_room(void) {
+    if (options.no_guards) skip(); /* compute-sanitizer counts a failed allocation as an error */
     begin_check("an allocation of 2^60 bytes");
     const size_t available = backend->kernels->available(backend);
     CHECK(available > 0 && available < (size_t)1 << 60, "%zu bytes are available", available);
