@@ -1,0 +1,149 @@
+"""`verify`, on snarkjs's key and proof with one thing changed at a time."""
+
+import pytest
+
+from bn254 import Q, R, twist_point_outside_g2
+from plonk import EVALUATIONS, KEY_POINTS, PROOF_POINTS
+from program import BAD_FILE, INVALID
+
+FILES = ("key.json", "proof.json", "public.json")
+GENERATOR = ["1", "2", "1"]
+
+
+def rejects(cli, *files, status=INVALID):
+    result = cli.run("verify", *(files or FILES), status=status)
+    return "valid" not in result.lines and bool(result.lines or result.stderr)
+
+
+def change(cli, name, field, edit):
+    document = cli.read_json(name)
+    document[field] = edit(document[field])
+    cli.write_json(name, document)
+
+
+def plus(amount):
+    return lambda word: str(int(word) + amount)
+
+
+@pytest.mark.parametrize("key", ["key.json", "circuit.vk", "circuit.setup"])
+@pytest.mark.parametrize("proof", ["proof.json public.json", "witness.proof"])
+def test_every_kind_of_key_accepts_every_kind_of_proof(tiny, key, proof):
+    assert tiny.accepts(key, *proof.split())
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("style", ["CRLF", "BOM", "leading space"])
+def test_json_from_other_editors(tiny, name, style):
+    text = tiny.read(name)
+    styles = {
+        "CRLF": text.replace(b"\n", b"\r\n") + b"\r\n",
+        "BOM": b"\xef\xbb\xbf" + text,
+        "leading space": b"\n\t " + text,
+    }
+    tiny.write(name, styles[style])
+    assert tiny.accepts(*FILES)
+
+
+POINT_FAULTS = {
+    "negated": lambda p: [p[0], str(Q - int(p[1])), "1"],
+    "off the curve": lambda p: [p[0], plus(1)(p[1]), "1"],
+    "x plus q": lambda p: [plus(Q)(p[0]), p[1], "1"],
+    "y plus q": lambda p: [p[0], plus(Q)(p[1]), "1"],
+    "z of 2": lambda p: [p[0], p[1], "2"],
+    "infinity": lambda _: ["0", "1", "0"],
+}
+
+
+@pytest.mark.parametrize("point", PROOF_POINTS)
+@pytest.mark.parametrize("fault", POINT_FAULTS)
+def test_a_changed_point_is_rejected(tiny, point, fault):
+    change(tiny, "proof.json", point, POINT_FAULTS[fault])
+    assert rejects(tiny)
+
+
+@pytest.mark.parametrize("evaluation", EVALUATIONS)
+@pytest.mark.parametrize("amount", [1, R, 2**256], ids=["1", "r", "2^256"])
+def test_a_changed_evaluation_is_rejected(tiny, evaluation, amount):
+    change(tiny, "proof.json", evaluation, plus(amount))
+    assert rejects(tiny)
+
+
+WRONG_PUBLICS = {
+    "changed": [268, 8],
+    "swapped": [7, 268],
+    "plus r": [268, 7 + R],
+    "plus 2^256": [268 + 2**256, 7],
+    "one too few": [268],
+    "one too many": [268, 7, 0],
+    "none": [],
+}
+
+
+@pytest.mark.parametrize("proof", ["proof.json", "witness.proof"])
+@pytest.mark.parametrize("fault", WRONG_PUBLICS)
+def test_wrong_public_inputs_are_rejected(tiny, proof, fault):
+    """A list that is given outranks the one inside a .proof."""
+    publics = tiny.write_json("public.json", [str(value) for value in WRONG_PUBLICS[fault]])
+    assert rejects(tiny, "key.json", proof, publics)
+
+
+@pytest.mark.parametrize("point", KEY_POINTS)
+def test_another_circuit_s_key_rejects_the_proof(tiny, point):
+    change(tiny, "key.json", point, lambda _: GENERATOR)
+    assert rejects(tiny)
+
+
+OUTSIDE_G2 = [[str(c.real), str(c.imaginary)] for c in twist_point_outside_g2()]
+MALFORMED = [
+    ("key.json", "protocol", "groth16"),
+    ("key.json", "curve", "bls12381"),
+    ("key.json", "power", 64),
+    ("key.json", "power", -1),
+    ("key.json", "power", 3.5),
+    ("key.json", "nPublic", -2),
+    ("key.json", "nPublic", 2**32 + 2),
+    ("key.json", "w", "5"),
+    ("key.json", "Qm", ["1", "3", "1"]),
+    ("key.json", "Qm", None),
+    ("key.json", "X_2", [["1", "0"]] * 3),
+    ("key.json", "X_2", [["0", "0"], ["1", "0"], ["0", "0"]]),
+    ("key.json", "X_2", [*OUTSIDE_G2, ["1", "0"]]),
+    ("proof.json", "protocol", "groth16"),
+    ("proof.json", "A", None),
+    ("proof.json", "A", ["1"]),
+    ("proof.json", "eval_a", ""),
+    ("proof.json", "eval_a", "12abc"),
+    ("proof.json", "eval_a", ["1"]),
+]
+
+
+@pytest.mark.parametrize(("name", "field", "value"), MALFORMED)
+def test_a_malformed_field_is_a_bad_file(tiny, name, field, value):
+    change(tiny, name, field, lambda _: value)
+    tiny.refuses("verify", *FILES, status=BAD_FILE, saying=name)
+
+
+@pytest.mark.parametrize("field", ["k1", "k2"])
+def test_the_key_s_coset_shifts_are_not_ignored(tiny, field):
+    change(tiny, "key.json", field, plus(5))
+    assert rejects(tiny, status=(INVALID, BAD_FILE))
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("fault", ["cut short", "trailing text", "deep nesting", "empty object"])
+def test_unparsable_json_is_a_bad_file(tiny, name, fault):
+    text = tiny.read(name)
+    faults = {
+        "cut short": text[:-3],
+        "trailing text": text + b" x",
+        "deep nesting": b"[" * 100_000,
+        "empty object": b"{}",
+    }
+    tiny.write(name, faults[fault])
+    tiny.refuses("verify", *FILES, status=BAD_FILE, saying=name)
+
+
+@pytest.mark.parametrize("text", [b'["268", "7\\u00001"]', b'["268", "-7"]', b'["268", 7.5]'])
+def test_a_public_input_that_only_resembles_the_right_one_is_rejected(tiny, text):
+    tiny.write("public.json", text)
+    assert rejects(tiny, status=(INVALID, BAD_FILE))
