@@ -38,4 +38,5 @@ libraries = [
 
 subdir('cuda')
 subdir('src')
+gpuprove = executable('gpuprove', dependencies: [cli, cuda_backend], install: true)
 subdir('tests')

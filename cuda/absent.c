@@ -10,11 +10,6 @@ gp_status gp_cuda_count(int *count) {
     return absent();
 }
 
-gp_status gp_cuda_describe(gp_gpu_info *info, int ordinal) {
-    (void)info, (void)ordinal;
-    return absent();
-}
-
 gp_status gp_cuda_open(gp_backend **out, int ordinal) {
     (void)ordinal;
     *out = NULL;

@@ -5,8 +5,8 @@
  * may be reused as soon as a call returns. A back end keeps its first failure, ignores later calls,
  * and reports it from `sync`. Lengths may be zero.
  *
- * Kernels allocate nothing that grows with their input. Those that need room take `scratch`, aligned
- * to GP_ALIGNMENT, of the size that their `_size` entry gives for the same arguments. */
+ * Kernels allocate nothing that grows with their input. Those that need room take `scratch`,
+ * aligned to GP_ALIGNMENT, of the size that their `_size` entry gives for the same arguments. */
 #ifndef GPUPROVE_BACKEND_H
 #define GPUPROVE_BACKEND_H
 
@@ -31,7 +31,8 @@ typedef struct {
 } gp_ntt;
 
 /* Points for MSMs. With window_bits = 0 `points` holds just the `count` bases. Otherwise it is a
- * table of gp_msm_windows(window_bits) rows: points[w * count + i] = 2^(w * window_bits) * base i. */
+ * table of gp_msm_windows(window_bits) rows: points[w * count + i] = 2^(w * window_bits) * base i.
+ */
 typedef struct {
     gp_g1 *points;
     size_t count;
@@ -68,8 +69,8 @@ typedef struct {
     void (*download)(gp_backend *b, void *host, const void *in, size_t bytes);
     void (*clear)(gp_backend *b, void *out, size_t bytes);
 
-    /* out[r] = the program's result for row r < n. The program is on the host. `out` may be a column
-     * that is read only at the element being written. */
+    /* out[r] = the program's result for row r < n. The program is on the host. `out` may be a
+     * column that is read only at the element being written. */
     void (*map)(gp_backend *b, gp_fr *out, size_t n, const gp_program *program);
     /* out[i] = first * ratio^i. */
     void (*powers)(gp_backend *b, gp_fr *out, size_t n, gp_fr first, gp_fr ratio);
@@ -93,9 +94,10 @@ typedef struct {
     /* The n - 1 coefficients of in(X) / (X - x), without the remainder; n >= 1. */
     void (*divide)(gp_backend *b, gp_fr *out, const gp_fr *in, size_t n, gp_fr x, void *scratch);
 
-    /* The copy permutation. Cell c * rows + r holds wire hints[c * rows + r], which is below `wires`
-     * or GP_EMPTY_HINT. Visiting row by row, out[cell] is the previous cell with the same wire; a
-     * wire's first cell gets its last, and an empty cell gets itself. rows * columns < 2^31. */
+    /* The copy permutation. Cell c * rows + r holds wire hints[c * rows + r], which is below
+     * `wires` or GP_EMPTY_HINT. Visiting row by row, out[cell] is the previous cell with the same
+     * wire; a wire's first cell gets its last, and an empty cell gets itself. rows * columns <
+     * 2^31. */
     size_t (*link_size)(gp_backend *b, size_t rows, size_t columns, size_t wires);
     void (*link)(gp_backend *b, uint32_t *out, const uint32_t *hints, size_t rows, size_t columns,
                  size_t wires, void *scratch);
@@ -115,19 +117,14 @@ typedef struct {
 struct gp_backend {
     const gp_kernels *kernels;
     char name[288];
+    /* The bytes taken on a GPU, as its driver counts them; NULL for the CPU. */
+    size_t (*in_use)(gp_backend *b);
 };
 
 gp_status gp_cpu_open(gp_backend **out);
 
-typedef struct {
-    char name[256];
-    int major, minor; /* compute capability */
-    size_t bytes;
-} gp_gpu_info;
-
 /* These fail, naming the cause, without a GPU or driver, and in a build without CUDA. */
 gp_status gp_cuda_count(int *count);
-gp_status gp_cuda_describe(gp_gpu_info *info, int ordinal);
 gp_status gp_cuda_open(gp_backend **out, int ordinal);
 
 #ifdef __cplusplus

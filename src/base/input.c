@@ -1,0 +1,100 @@
+#include "base/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include "gpuprove/util.h"
+
+#define READ_STEP ((size_t)1 << 20)
+
+/* The most that a pipe or a compressed file may put in memory. */
+static size_t memory_cap(void) {
+    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 2;
+}
+
+static gp_status read_stream(gp_input *input, int fd) {
+    gp_buffer *buffer = &input->streamed;
+    for (;;) {
+        if (buffer->size > memory_cap())
+            return GP_BAD_INPUT(input, "is larger than half of this machine's memory");
+        if (!gp_buffer_reserve(buffer, READ_STEP)) return GP_NO_MEMORY();
+        const ssize_t got = read(fd, (char *)buffer->data + buffer->size, READ_STEP);
+        if (got < 0) return GP_BAD_INPUT(input, "%s", strerror(errno));
+        if (got == 0) break;
+        buffer->size += (size_t)got;
+    }
+    input->content = gp_buffer_bytes(buffer);
+    return GP_OK;
+}
+
+static gp_status read_file(gp_input *input, int fd) {
+    struct stat info;
+    if (fstat(fd, &info)) return GP_BAD_INPUT(input, "%s", strerror(errno));
+    if (!S_ISREG(info.st_mode) || info.st_size == 0) return read_stream(input, fd);
+    const void *data = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (data == MAP_FAILED) return GP_BAD_INPUT(input, "%s", strerror(errno));
+    input->content = input->mapping = (gp_bytes){data, (size_t)info.st_size};
+    return GP_OK;
+}
+
+static gp_status expand(gp_input *input, ZSTD_DCtx *context) {
+    const size_t cap = gp_min(memory_cap(), ((size_t)256 << 20) + 1000 * input->content.size);
+    ZSTD_inBuffer in = {input->content.data, input->content.size, 0};
+    gp_buffer *buffer = &input->expanded;
+    size_t awaited = 0;
+    do {
+        if (buffer->size > cap)
+            return GP_BAD_INPUT(input, "expands to more than %zu bytes; decompress it first", cap);
+        if (!gp_buffer_reserve(buffer, READ_STEP)) return GP_NO_MEMORY();
+        ZSTD_outBuffer out = {(char *)buffer->data + buffer->size, READ_STEP, 0};
+        awaited = ZSTD_decompressStream(context, &out, &in);
+        if (ZSTD_isError(awaited))
+            return GP_BAD_INPUT(input, "the zstd data is damaged: %s", ZSTD_getErrorName(awaited));
+        if (awaited && in.pos == in.size && out.pos < out.size)
+            return GP_BAD_INPUT(input, "the file is cut short inside its zstd data");
+        buffer->size += out.pos;
+    } while (awaited || in.pos < in.size);
+    input->content = gp_buffer_bytes(buffer);
+    return GP_OK;
+}
+
+static gp_status decompress(gp_input *input) {
+    gp_cursor cursor = {input->content};
+    const uint32_t magic = gp_take_u32(&cursor);
+    input->compressed = magic == ZSTD_MAGICNUMBER ||
+                        (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
+    if (!input->compressed) return GP_OK;
+    if (magic == GP_HEADER_FRAME) input->header = gp_take(&cursor, gp_take_u32(&cursor));
+
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    const gp_status status = context ? expand(input, context) : GP_NO_MEMORY();
+    ZSTD_freeDCtx(context);
+    return status;
+}
+
+gp_status gp_input_open(gp_input *input, const char *path) {
+    if (strcmp(path, "-") == 0) {
+        *input = (gp_input){.name = "standard input"};
+        GP_TRY(read_stream(input, STDIN_FILENO));
+    } else {
+        *input = (gp_input){.name = path};
+        const int fd = open(path, O_RDONLY | O_CLOEXEC);
+        if (fd < 0) return GP_BAD_INPUT(input, "%s", strerror(errno));
+        const gp_status status = read_file(input, fd);
+        close(fd);
+        GP_TRY(status);
+    }
+    return decompress(input);
+}
+
+void gp_input_close(gp_input *input) {
+    if (input->mapping.data) munmap((void *)input->mapping.data, input->mapping.size);
+    free(input->streamed.data);
+    free(input->expanded.data);
+    *input = (gp_input){0};
+}

@@ -1,0 +1,41 @@
+#include "cli/command.h"
+
+#include <assert.h>
+
+gp_status gp_run_open(gp_run *run, const gp_input **input, const char *path) {
+    assert(run->input_count < GP_COUNT(run->inputs));
+    gp_input *slot = &run->inputs[run->input_count++];
+    *input = slot;
+    GP_TRY(gp_claim_input(path));
+    return gp_input_open(slot, path);
+}
+
+gp_status gp_run_read_document(gp_run *run, gp_document *document, const gp_scheme **scheme,
+                               const char *path, const char *publics_path) {
+    const gp_input *input;
+    GP_TRY(gp_run_open(run, &input, path));
+    GP_TRY(gp_document_open(document, scheme, input));
+    if (!publics_path) return GP_OK;
+    GP_TRY(gp_run_open(run, &input, publics_path));
+    return gp_document_read_publics(document, input);
+}
+
+gp_status gp_require_document(const gp_document *document, gp_document_kind kind) {
+    if (document->kind != kind)
+        return GP_BAD_INPUT(document, "holds a %s, not a %s", gp_document_kind_name(document->kind),
+                            gp_document_kind_name(kind));
+    if (kind == GP_PROOF && !document->publics)
+        return GP_FAIL(GP_USAGE, "%s: holds no public inputs; name their JSON file after it",
+                       document->name);
+    return GP_OK;
+}
+
+void gp_run_free(gp_run *run) {
+    gp_device_close(run->device);
+    gp_setup_close(&run->setup);
+    for (size_t i = 0; i < GP_COUNT(run->documents); i++)
+        gp_document_free(&run->documents[i]);
+    for (size_t i = 0; i < run->input_count; i++)
+        gp_input_close(&run->inputs[i]);
+    gp_claims_free();
+}

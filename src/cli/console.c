@@ -1,0 +1,131 @@
+#include "cli/console.h"
+
+#include <ctype.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/output.h"
+#include "format/json.h"
+
+#define BAR_WIDTH 24
+/* In a log, stages are named once a run has lasted this long. */
+#define LONG_RUN_SECONDS 3.0
+
+static struct {
+    gp_log_level level;
+    bool terminal, bar_shown;
+    const char *report_path;
+    cJSON *stages;
+    double start, stage_start, fraction;
+    const char *stage;
+    long stage_proof, proof;
+} console;
+
+static void erase_bar(void) {
+    if (console.bar_shown) fputs("\r\033[K", stderr);
+    console.bar_shown = false;
+}
+
+static void draw_bar(void) {
+    if (!console.terminal || !console.stage || console.level < GP_INFO) return;
+    const int filled = (int)(console.fraction * BAR_WIDTH);
+    fprintf(stderr, "\r[%-*.*s] %s\033[K", BAR_WIDTH, filled,
+            "========================", console.stage);
+    console.bar_shown = true;
+}
+
+/* Messages quote files, so control characters are kept from the terminal. */
+static void print(const char *label, const char *text) {
+    char line[GP_MESSAGE_SIZE];
+    snprintf(line, sizeof line, "%s", text);
+    for (char *c = line; *c; c++)
+        if (iscntrl((unsigned char)*c)) *c = '?';
+    erase_bar();
+    fprintf(stderr, "gpuprove: %s%s\n", label, line);
+    draw_bar();
+}
+
+static void on_message(gp_log_level level, const char *text) {
+    if (level <= console.level) print(level == GP_WARNING ? "warning: " : "", text);
+}
+
+static void record_stage(const char *name, double seconds) {
+    gp_log(GP_DETAIL, "%9.3f ms  %s", 1000 * seconds, name);
+    if (!console.stages) return;
+    cJSON *stage = cJSON_CreateObject();
+    gp_json_add(&stage, "name", cJSON_CreateString(name));
+    gp_json_add(&stage, "seconds", cJSON_CreateNumber(seconds));
+    if (console.stage_proof >= 0)
+        gp_json_add(&stage, "proof", cJSON_CreateNumber((double)console.stage_proof));
+    gp_json_push(&console.stages, stage);
+}
+
+static void on_stage(const char *name) {
+    const double now = gp_seconds();
+    const char *ended = console.stage;
+    console.stage = name;
+    erase_bar();
+    if (ended) record_stage(ended, now - console.stage_start);
+    console.stage_start = now;
+    console.stage_proof = console.proof;
+    if (name && !console.terminal && console.level == GP_INFO && console.proof <= 0 &&
+        now - console.start > LONG_RUN_SECONDS)
+        gp_log(GP_INFO, "after %.0f s: %s", now - console.start, name);
+    draw_bar();
+}
+
+static void on_progress(double fraction) {
+    console.fraction = fraction;
+}
+
+void gp_console_start(const gp_options *options) {
+    static const gp_listener listener = {on_message, on_stage, on_progress};
+    console.level = options->value[GP_OPT_VERBOSE] ? GP_DETAIL
+                    : options->value[GP_OPT_QUIET] ? GP_WARNING
+                                                   : GP_INFO;
+    console.terminal = isatty(STDERR_FILENO);
+    console.report_path = options->value[GP_OPT_REPORT];
+    console.stages = console.report_path ? cJSON_CreateArray() : NULL;
+    console.start = gp_seconds();
+    console.proof = -1;
+    gp_listen(&listener);
+}
+
+void gp_console_set_proof(long index) {
+    console.proof = index;
+}
+
+void gp_console_error(void) {
+    gp_stage(NULL);
+    print("error: ", gp_error());
+}
+
+static cJSON *make_report(const char *command, const gp_device *device, gp_status status) {
+    const gp_device_usage usage = device ? gp_device_get_usage(device) : (gp_device_usage){0};
+    struct rusage host;
+    getrusage(RUSAGE_SELF, &host);
+    cJSON *report = cJSON_CreateObject();
+    gp_json_add(&report, "command", cJSON_CreateString(command));
+    gp_json_add(&report, "status", cJSON_CreateNumber(status));
+    gp_json_add(&report, "device",
+                usage.name ? cJSON_CreateString(usage.name) : cJSON_CreateNull());
+    gp_json_add(&report, "seconds", cJSON_CreateNumber(gp_seconds() - console.start));
+    gp_json_add(&report, "planned_device_bytes", cJSON_CreateNumber((double)usage.planned_bytes));
+    gp_json_add(&report, "peak_device_bytes", cJSON_CreateNumber((double)usage.peak_bytes));
+    gp_json_add(&report, "peak_host_bytes", cJSON_CreateNumber(1024.0 * (double)host.ru_maxrss));
+    gp_json_add(&report, "stages", console.stages);
+    console.stages = NULL;
+    return report;
+}
+
+gp_status gp_console_finish(const char *command, const gp_device *device, gp_status status) {
+    gp_stage(NULL);
+    if (!console.report_path) return GP_OK;
+    cJSON *report = make_report(command, device, status);
+    gp_output output;
+    gp_status written = gp_output_open(&output, console.report_path);
+    if (written == GP_OK) written = gp_json_write(output.stream, report);
+    cJSON_Delete(report);
+    return gp_outputs_close(&output, 1, written);
+}

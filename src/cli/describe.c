@@ -1,0 +1,118 @@
+/* `dump FILE`: what a file is, as "name: value" lines. A witness's values are never shown. */
+#include <stdlib.h>
+
+#include "cli/command.h"
+#include "format/ptau.h"
+#include "format/r1cs.h"
+#include "math/u256.h"
+
+static void print_kind(const gp_input *input, const char *kind) {
+    printf("kind: %s\n", kind);
+    printf("bytes: %zu%s\n", input->content.size, input->compressed ? " once decompressed" : "");
+}
+
+static const char *yes_no(bool value) {
+    return value ? "yes" : "no";
+}
+
+static void print_circuit(const gp_circuit *circuit) {
+    printf("scheme: %s\n", circuit->scheme->name);
+    printf("wires: %zu\n", circuit->wires);
+    printf("public signals: %zu\n", circuit->publics);
+    printf("gates: %zu\n", circuit->gates);
+    printf("domain: %zu\n", (size_t)1 << circuit->log_n);
+    printf("ptau power: %u\n", gp_ptau_power_for(circuit->srs_points));
+}
+
+static gp_status describe_circuit(gp_run *run, const gp_input *input) {
+    const bool is_r1cs = gp_identify(input) == GP_FILE_R1CS;
+    const gp_scheme *scheme;
+    gp_r1cs r1cs;
+    GP_TRY(gp_scheme_for(&scheme, input, NULL));
+    GP_TRY(is_r1cs ? gp_r1cs_open(&r1cs, input)
+                   : gp_document_open(&run->documents[0], &scheme, input));
+    GP_TRY(scheme->import(&run->setup.circuit, input));
+    print_kind(input, is_r1cs ? "r1cs" : "zkey");
+    if (is_r1cs) printf("constraints: %u\n", r1cs.constraints);
+    print_circuit(run->setup.circuit);
+    return GP_OK;
+}
+
+static gp_status describe_witness(const gp_input *input) {
+    gp_witness witness;
+    GP_TRY(gp_wtns_open(&witness, input));
+    print_kind(input, "witness");
+    printf("values: %zu\n", witness.count);
+    return GP_OK;
+}
+
+static gp_status describe_ptau(const gp_input *input) {
+    gp_ptau ptau;
+    GP_TRY(gp_ptau_open(&ptau, input));
+    print_kind(input, "ptau");
+    printf("power: %u\n", ptau.power);
+    printf("G1 points: %zu\n", gp_srs_count(&ptau.srs));
+    printf("contributions: %u\n", ptau.contributions);
+    printf("prepared: %s\n", yes_no(ptau.prepared));
+    return GP_OK;
+}
+
+static gp_status describe_setup(gp_setup *setup, const gp_input *input) {
+    GP_TRY(gp_setup_open(setup, input));
+    print_kind(input, "setup");
+    printf("format version: %d\n", GP_CONTAINER_VERSION);
+    print_circuit(setup->circuit);
+    printf("test SRS: %s\n", yes_no(setup->key.test_srs));
+    for (size_t i = 0; i < setup->container.count; i++)
+        printf("section %s: %zu bytes\n", setup->container.sections[i].name,
+               setup->container.sections[i].bytes.size);
+    return GP_OK;
+}
+
+static gp_status print_publics(const gp_document *proof) {
+    const size_t count = (size_t)cJSON_GetArraySize(proof->publics);
+    gp_fr *values;
+    const gp_status status = gp_document_publics(&values, proof);
+    if (status == GP_OK) printf("public signals: %zu\n", count);
+    for (size_t i = 0; status == GP_OK && i < count; i++)
+        printf("public %zu: %s\n", i, gp_u256_decimal(gp_fr_to_u256(values[i])).text);
+    free(values);
+    return status;
+}
+
+static gp_status describe_document(gp_document *document, const gp_input *input) {
+    if (gp_document_read_publics(document, input) == GP_OK) {
+        print_kind(input, "public inputs");
+        return print_publics(document);
+    }
+    gp_document_free(document);
+    const gp_scheme *scheme;
+    GP_TRY(gp_document_open(document, &scheme, input));
+    print_kind(input, gp_document_kind_name(document->kind));
+    if (input->header.data) printf("format version: %d\n", GP_DOCUMENT_VERSION);
+    printf("scheme: %s\n", scheme->name);
+    if (input->header.data || document->kind == GP_KEY)
+        printf("test SRS: %s\n", yes_no(document->test_srs));
+    if (document->kind == GP_PROOF) return document->publics ? print_publics(document) : GP_OK;
+    printf("public signals: %zu\n", document->public_count);
+    printf("domain: %zu\n", (size_t)1 << document->log_n);
+    return GP_OK;
+}
+
+gp_status gp_describe(gp_run *run, const gp_input *input) {
+    switch (gp_identify(input)) {
+    case GP_FILE_R1CS:
+    case GP_FILE_ZKEY:
+        return describe_circuit(run, input);
+    case GP_FILE_WTNS:
+        return describe_witness(input);
+    case GP_FILE_PTAU:
+        return describe_ptau(input);
+    case GP_FILE_CONTAINER:
+        return describe_setup(&run->setup, input);
+    case GP_FILE_JSON:
+        return describe_document(&run->documents[0], input);
+    default:
+        return gp_wrong_kind(input, "a file that gpuprove reads");
+    }
+}

@@ -1,0 +1,135 @@
+/* Lists and prints polynomials, as the prover shows them to the device's observer. */
+#include <strings.h>
+
+#include "base/log.h"
+#include "cli/command.h"
+#include "math/u256.h"
+#include "scheme/prover.h"
+
+typedef struct {
+    const char *name; /* NULL to list them all */
+    gp_form form;
+    uint64_t first, end; /* `end` is UINT64_MAX for all the rest */
+    size_t length;       /* in `form`; 0 until the polynomial is seen */
+} request;
+
+static gp_status parse_form(gp_form *form, const gp_options *options) {
+    const char *name = options->value[GP_OPT_FORM], *shift_text = options->value[GP_OPT_COSET];
+    if (!name) name = shift_text ? "coset" : "values";
+    if (strcasecmp(name, "coset") == 0) {
+        gp_u256 shift = {{GP_FR_GENERATOR}};
+        if (shift_text && (!gp_u256_parse(&shift, shift_text) || !gp_u256_less(shift, GP_FR.p) ||
+                           !gp_u256_less((gp_u256){{0}}, shift)))
+            return GP_FAIL(GP_USAGE, "--coset takes a number from 1 to below the modulus");
+        *form = GP_COSET(gp_fr_from_u256(shift));
+        return GP_OK;
+    }
+    if (shift_text) return GP_FAIL(GP_USAGE, "--coset goes with --form coset");
+    *form = strcasecmp(name, "values") == 0 ? GP_VALUES : GP_COEFFICIENTS;
+    if (form->coefficients && strcasecmp(name, "coefficients") != 0)
+        return GP_FAIL(GP_USAGE, "--form takes values, coefficients or coset, not '%s'", name);
+    return GP_OK;
+}
+
+static bool parse_range(request *r, const char *text) {
+    if (*text != ':' && !gp_read_number(&r->first, &text)) return false;
+    if (*text++ != ':') return false;
+    if (*text && !gp_read_number(&r->end, &text)) return false;
+    return !*text && r->first <= r->end;
+}
+
+static gp_status parse_request(request *r, const gp_options *options) {
+    const char *const *value = options->value;
+    *r = (request){value[GP_OPT_POLY], .end = UINT64_MAX};
+    GP_TRY(gp_options_exclude(options, GP_OPT_LIST, GP_OPT_POLY));
+    if (!r->name && (value[GP_OPT_FORM] || value[GP_OPT_COSET] || value[GP_OPT_RANGE]))
+        return GP_FAIL(GP_USAGE, "--form, --coset and --range go with --poly NAME");
+    if (value[GP_OPT_RANGE] && !parse_range(r, value[GP_OPT_RANGE]))
+        return GP_FAIL(GP_USAGE, "--range takes A:B with A <= B, not '%s'", value[GP_OPT_RANGE]);
+    return parse_form(&r->form, options);
+}
+
+static void list_poly(void *context, const gp_poly *poly, unsigned log_n) {
+    (void)context;
+    printf("%-5s %zu coefficients, %zu values\n", poly->name, poly->length, (size_t)1 << log_n);
+}
+
+static void print_elements(const gp_poly *poly, size_t first, size_t end) {
+    enum { BATCH = 4096 };
+    static gp_fr values[BATCH];
+    static gp_u256_string lines[BATCH];
+    gp_stage(NULL);
+    for (; first < end && !ferror(stdout); first += BATCH) {
+        const size_t count = gp_min(BATCH, end - first);
+        gp_poly_read(values, poly, first, count);
+        if (gp_device_sync(poly->device) != GP_OK) return;
+#pragma omp parallel for
+        for (size_t i = 0; i < count; i++)
+            lines[i] = gp_u256_decimal(gp_fr_to_u256(values[i]));
+        for (size_t i = 0; i < count; i++)
+            puts(lines[i].text);
+    }
+    fflush(stdout);
+}
+
+static void print_poly(void *context, const gp_poly *poly, unsigned log_n) {
+    request *r = context;
+    if (strcasecmp(poly->name, r->name) != 0) return;
+    gp_poly *converted = r->form.coefficients ? NULL : gp_evaluate_on(poly, log_n, r->form);
+    if (converted) poly = converted;
+    r->length = poly->length;
+    if (!gp_device_is_planning(poly->device))
+        print_elements(poly, r->first, gp_min(r->end, poly->length));
+    gp_poly_free(converted);
+}
+
+static gp_status check_request(const request *r, const gp_run *run) {
+    if (!r->length)
+        return GP_FAIL(GP_USAGE, "there is no polynomial '%s'%s; --list names them", r->name,
+                       run->file_count == 1 ? " without a witness" : "");
+    if (r->first > r->length || (r->end != UINT64_MAX && r->end > r->length))
+        return GP_FAIL(GP_USAGE, "--range goes beyond the %zu elements of %s", r->length, r->name);
+    return GP_OK;
+}
+
+static gp_status dump_polynomials(gp_run *run, const gp_input *input, request *r) {
+    GP_TRY(gp_device_open(&run->device, &run->options.device));
+    GP_TRY(gp_setup_open(&run->setup, input));
+    gp_prover prover = {&run->setup, run->device, run->options.insecure_seed, run->file_count - 1};
+    gp_witness witness;
+    if (prover.proofs) {
+        GP_TRY(gp_run_open(run, &input, run->files[1]));
+        GP_TRY(gp_prover_read_witness(&prover, &witness, input));
+    }
+    GP_TRY(gp_device_ready(run->device));
+    gp_stage(NULL);
+    gp_observe(run->device, r->name ? print_poly : list_poly, r);
+    GP_TRY(gp_prover_rehearse(&prover));
+    if (!r->name) return GP_OK;
+
+    GP_TRY(check_request(r, run));
+    GP_TRY(gp_prover_load(&prover));
+    return prover.proofs ? gp_prover_prove(&prover, &witness, &run->documents[0]) : GP_OK;
+}
+
+static gp_status run_dump(gp_run *run) {
+    request r;
+    const gp_input *input;
+    GP_TRY(parse_request(&r, &run->options));
+    const bool describe = !r.name && !run->options.value[GP_OPT_LIST];
+    if (describe && run->file_count > 1)
+        return GP_FAIL(GP_USAGE, "with a witness, give --list or --poly NAME");
+    GP_TRY(gp_run_open(run, &input, run->files[0]));
+    return describe ? gp_describe(run, input) : dump_polynomials(run, input, &r);
+}
+
+const gp_command GP_DUMP_COMMAND = {
+    "dump",
+    "FILE [WITNESS] [--list | --poly NAME [--form FORM] [--range A:B]]",
+    "Describe a file, or print the polynomials of a setup or of a proof.",
+    1,
+    2,
+    GP_TAKES(LIST) | GP_TAKES(POLY) | GP_TAKES(FORM) | GP_TAKES(COSET) | GP_TAKES(RANGE) |
+        GP_TAKES(SEED),
+    run_dump,
+};

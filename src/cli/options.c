@@ -1,0 +1,163 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define MAX_THREADS 1024
+#define FIRST_CODE 256
+
+static const struct {
+    const char *name, *argument, *help;
+    char letter;
+} OPTIONS[GP_OPTIONS] = {
+    [GP_OPT_SCHEME] = {"scheme", "NAME", "the proof system (default: plonk)"},
+    [GP_OPT_SRS] = {"srs", "FILE", "a .ptau ceremony file, prepared or not"},
+    [GP_OPT_TEST_SRS] = {"insecure-test-srs", NULL, "make an SRS whose secret everyone knows"},
+    [GP_OPT_OUTPUT] = {"output", "FILE", "where to write the result; - is standard output", 'o'},
+    [GP_OPT_VK] = {"vk", "FILE", "where to write the key; *.json is snarkjs's JSON"},
+    [GP_OPT_OUT_DIR] = {"out-dir", "DIR", "write each proof into DIR"},
+    [GP_OPT_PUBLIC] = {"public", "FILE", "also write the public inputs, as JSON"},
+    [GP_OPT_BATCH] = {"batch", "LIST", "read witness paths from LIST; print a JSON line for each"},
+    [GP_OPT_LIST] = {"list", NULL, "list the polynomials"},
+    [GP_OPT_POLY] = {"poly", "NAME", "print a polynomial, one element a line"},
+    [GP_OPT_FORM] = {"form", "FORM", "values (default), coefficients or coset"},
+    [GP_OPT_COSET] = {"coset", "SHIFT", "the coset's shift (default: 5)"},
+    [GP_OPT_RANGE] = {"range", "A:B", "print only the elements from A up to, not including, B"},
+    [GP_OPT_SEED] = {"insecure-seed", "N", "fix the blinding; such a proof hides nothing"},
+    [GP_OPT_DEVICES] = {"devices", "WHICH", "auto (default), cpu or a GPU's number"},
+    [GP_OPT_MEMORY_LIMIT] = {"memory-limit", "SIZE",
+                             "reserve at most this much, such as 512M or 12G"},
+    [GP_OPT_THREADS] = {"threads", "N", "use this many CPU threads (default: all cores)"},
+    [GP_OPT_REPORT] = {"report", "FILE", "write time by stage and peak memory, as JSON"},
+    [GP_OPT_QUIET] = {"quiet", NULL, "print only results, warnings and errors", 'q'},
+    [GP_OPT_VERBOSE] = {"verbose", NULL, "print each stage's time", 'v'},
+    [GP_OPT_HELP] = {"help", NULL, "print this help", 'h'},
+    [GP_OPT_VERSION] = {"version", NULL, "print the version"},
+};
+
+bool gp_read_number(uint64_t *out, const char **text) {
+    if (!isdigit((unsigned char)**text)) return false;
+    char *end;
+    errno = 0;
+    *out = strtoull(*text, &end, 10);
+    *text = end;
+    return errno == 0;
+}
+
+static bool parse_number(uint64_t *out, const char *text, uint64_t most) {
+    return gp_read_number(out, &text) && !*text && *out <= most;
+}
+
+/* A number of bytes, with a binary unit if any: 1.5G, 512MiB, 64kb. */
+static bool parse_size(size_t *out, const char *text) {
+    static const char units[] = "KMGT";
+    char *rest;
+    double size = strtod(text, &rest);
+    if (rest != text + strspn(text, "0123456789.")) return false;
+    const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    if (unit) {
+        size *= (double)(UINT64_C(1024) << 10 * (unit - units));
+        rest += 1 + (strcasecmp(rest + 1, "iB") == 0);
+    }
+    if (size < 1 || size > 0x1p62 || (*rest && strcasecmp(rest, "B") != 0)) return false;
+    *out = (size_t)size;
+    return true;
+}
+
+static bool parse_device(int *out, const char *text) {
+    uint64_t ordinal;
+    if (strcasecmp(text, "auto") == 0)
+        *out = GP_DEVICE_AUTO;
+    else if (strcasecmp(text, "cpu") == 0)
+        *out = GP_DEVICE_CPU;
+    else if (parse_number(&ordinal, text, INT_MAX))
+        *out = (int)ordinal;
+    else
+        return false;
+    return true;
+}
+
+static gp_status bad_value(const gp_options *options, gp_option option, const char *expected) {
+    return GP_FAIL(GP_USAGE, "--%s takes %s, not '%s'", OPTIONS[option].name, expected,
+                   options->value[option]);
+}
+
+static gp_status convert_values(gp_options *options) {
+    const char *const *value = options->value;
+    if (value[GP_OPT_DEVICES] && !parse_device(&options->device.choice, value[GP_OPT_DEVICES]))
+        return bad_value(options, GP_OPT_DEVICES, "auto, cpu or the number of one GPU");
+    if (value[GP_OPT_MEMORY_LIMIT] &&
+        !parse_size(&options->device.memory_limit, value[GP_OPT_MEMORY_LIMIT]))
+        return bad_value(options, GP_OPT_MEMORY_LIMIT, "a size such as 512M or 12G");
+    uint64_t threads = 0;
+    if (value[GP_OPT_THREADS] &&
+        (!parse_number(&threads, value[GP_OPT_THREADS], MAX_THREADS) || !threads))
+        return bad_value(options, GP_OPT_THREADS, "a number from 1 to 1024");
+    options->threads = (unsigned)threads;
+    if (value[GP_OPT_SEED] && !parse_number(&options->seed, value[GP_OPT_SEED], UINT64_MAX))
+        return bad_value(options, GP_OPT_SEED, "a whole number below 2^64");
+    options->insecure_seed = value[GP_OPT_SEED] ? &options->seed : NULL;
+    return GP_OK;
+}
+
+static gp_status store(gp_options *options, int code, const char *word) {
+    if (code == ':') return GP_FAIL(GP_USAGE, "%s needs a value", word);
+    for (int i = 0; i < GP_OPTIONS; i++) {
+        if (code != FIRST_CODE + i && code != OPTIONS[i].letter) continue;
+        if (OPTIONS[i].argument && (options->value[i] || !*optarg))
+            return GP_FAIL(GP_USAGE, "--%s takes exactly one value", OPTIONS[i].name);
+        options->value[i] = OPTIONS[i].argument ? optarg : "";
+        return GP_OK;
+    }
+    if (optopt > 0 && optopt < FIRST_CODE) return GP_FAIL(GP_USAGE, "unknown option -%c", optopt);
+    return GP_FAIL(GP_USAGE, "unknown option %s", word);
+}
+
+gp_status gp_options_parse(gp_options *options, int argc, char **argv) {
+    *options = (gp_options){.words = argv, .device.choice = GP_DEVICE_AUTO};
+    struct option table[GP_OPTIONS + 1] = {0};
+    for (int i = 0; i < GP_OPTIONS; i++)
+        table[i] =
+            (struct option){OPTIONS[i].name, OPTIONS[i].argument != NULL, NULL, FIRST_CODE + i};
+
+    /* The leading '-' hands over the other words in order, as code 1. */
+    for (int code; (code = getopt_long(argc, argv, "-:o:qvh", table, NULL)) != -1;) {
+        if (code == 1)
+            argv[options->word_count++] = optarg;
+        else
+            GP_TRY(store(options, code, argv[optind - 1]));
+    }
+    while (optind < argc)
+        argv[options->word_count++] = argv[optind++];
+    return convert_values(options);
+}
+
+gp_status gp_options_allow(const gp_options *options, unsigned mask, const char *command) {
+    for (unsigned i = 0; i < GP_OPTIONS; i++)
+        if (options->value[i] && !((mask | GP_COMMON_OPTIONS) >> i & 1))
+            return GP_FAIL(GP_USAGE, "%s does not take --%s", command, OPTIONS[i].name);
+    return GP_OK;
+}
+
+gp_status gp_options_exclude(const gp_options *options, gp_option a, gp_option b) {
+    if (options->value[a] && options->value[b])
+        return GP_FAIL(GP_USAGE, "--%s and --%s cannot be used together", OPTIONS[a].name,
+                       OPTIONS[b].name);
+    return GP_OK;
+}
+
+void gp_options_help(FILE *stream, unsigned mask) {
+    for (unsigned i = 0; i < GP_OPTIONS; i++) {
+        if (!(mask >> i & 1)) continue;
+        char letter[8] = "", both[48];
+        if (OPTIONS[i].letter) snprintf(letter, sizeof letter, "-%c, ", OPTIONS[i].letter);
+        snprintf(both, sizeof both, "%s--%s %s", letter, OPTIONS[i].name,
+                 OPTIONS[i].argument ? OPTIONS[i].argument : "");
+        fprintf(stream, "  %-21s %s\n", both, OPTIONS[i].help);
+    }
+}

@@ -1,0 +1,62 @@
+/* The command line, parsed. */
+#ifndef GP_CLI_OPTIONS_H
+#define GP_CLI_OPTIONS_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include "device/device.h"
+
+typedef enum {
+    GP_OPT_SCHEME,
+    GP_OPT_SRS,
+    GP_OPT_TEST_SRS,
+    GP_OPT_OUTPUT,
+    GP_OPT_VK,
+    GP_OPT_OUT_DIR,
+    GP_OPT_PUBLIC,
+    GP_OPT_BATCH,
+    GP_OPT_LIST,
+    GP_OPT_POLY,
+    GP_OPT_FORM,
+    GP_OPT_COSET,
+    GP_OPT_RANGE,
+    GP_OPT_SEED,
+    /* Every command takes the rest. */
+    GP_OPT_DEVICES,
+    GP_OPT_MEMORY_LIMIT,
+    GP_OPT_THREADS,
+    GP_OPT_REPORT,
+    GP_OPT_QUIET,
+    GP_OPT_VERBOSE,
+    GP_OPT_HELP,
+    GP_OPT_VERSION,
+    GP_OPTIONS,
+} gp_option;
+
+#define GP_TAKES(option) (1U << GP_OPT_##option)
+#define GP_COMMON_OPTIONS (~0U << GP_OPT_DEVICES)
+
+typedef struct {
+    const char *value[GP_OPTIONS]; /* NULL if not given; "" for a given flag */
+    char **words;                  /* the arguments that are not options */
+    size_t word_count;
+
+    gp_device_options device;
+    unsigned threads;              /* 0 for all cores */
+    const uint64_t *insecure_seed; /* NULL, or points at `seed` */
+    uint64_t seed;
+} gp_options;
+
+/* Reorders `argv`, which `words` then points into. */
+gp_status gp_options_parse(gp_options *options, int argc, char **argv);
+/* Fails on an option that is not in the mask. */
+gp_status gp_options_allow(const gp_options *options, unsigned mask, const char *command);
+/* Fails if both were given. */
+gp_status gp_options_exclude(const gp_options *options, gp_option a, gp_option b);
+void gp_options_help(FILE *stream, unsigned mask);
+
+/* Reads the decimal digits at *text, and moves past them. False if there are none or too many. */
+bool gp_read_number(uint64_t *out, const char **text);
+
+#endif

@@ -1,0 +1,99 @@
+/* Operations in which an element of the result depends on many rows. */
+#include "device/internal.h"
+
+/* Twiddles are made at a transform's first use, and kept. */
+static const gp_block *twiddles_for(gp_device *device, const gp_ntt *ntt) {
+    for (const gp_block *block = device->lowest; block; block = block->next)
+        if (block->holds_twiddles && block->ntt.log_n == ntt->log_n &&
+            block->ntt.inverse == ntt->inverse && gp_fr_equal(block->ntt.root, ntt->root) &&
+            gp_fr_equal(block->ntt.shift, ntt->shift))
+            return block;
+    gp_block *block = gp_block_new(device, GP_ASK(device, twiddles_size, ntt));
+    block->holds_twiddles = true;
+    block->ntt = *ntt;
+    GP_RUN(device, twiddles, gp_block_memory(block), ntt);
+    return block;
+}
+
+static gp_poly *transform(const char *name, const gp_poly *in, unsigned log_n, gp_form form,
+                          size_t length) {
+    gp_device *device = in->device;
+    GP_REQUIRE(device, in->form.coefficients != form.coefficients && length >> log_n);
+    const gp_ntt ntt = {gp_fr_root(log_n), form.coefficients ? in->form.shift : form.shift, log_n,
+                        form.coefficients};
+    const gp_block *twiddles = twiddles_for(device, &ntt);
+    gp_poly *out = gp_poly_new(device, name, GP_TYPE_FR, form, length);
+    GP_RUN(device, ntt, gp_poly_memory(out, 0), gp_poly_memory(in, 0), in->length, &ntt,
+           gp_block_memory(twiddles));
+    return out;
+}
+
+gp_poly *gp_interpolate(const char *name, const gp_poly *values, size_t length) {
+    const unsigned log_n = gp_log2_up(values->length);
+    GP_REQUIRE(values->device, values->length == (size_t)1 << log_n);
+    gp_poly *out = transform(name, values, log_n, GP_COEFFICIENTS, length);
+    gp_poly_clear(out, values->length, length - values->length);
+    return out;
+}
+
+gp_poly *gp_evaluate_on(const gp_poly *coefficients, unsigned log_n, gp_form form) {
+    return transform(coefficients->name, coefficients, log_n, form, (size_t)1 << log_n);
+}
+
+static gp_block *scan_scratch(const gp_poly *in) {
+    return gp_block_new(in->device, GP_ASK(in->device, scan_size, in->length));
+}
+
+void gp_evaluate_at(gp_fr *host, gp_poly *const *polys, const gp_fr *points, size_t count) {
+    gp_device *device = polys[0]->device;
+    gp_poly *results = gp_poly_new(device, "evaluations", GP_TYPE_FR, GP_VALUES, count);
+    for (size_t i = 0; i < count; i++) {
+        GP_REQUIRE(device, polys[i]->form.coefficients);
+        gp_block *scratch = scan_scratch(polys[i]);
+        GP_RUN(device, evaluate, gp_poly_memory(results, i), gp_poly_memory(polys[i], 0),
+               polys[i]->length, points[i], gp_block_memory(scratch));
+        gp_block_free(scratch);
+    }
+    gp_poly_read(host, results, 0, count);
+    gp_poly_free(results);
+}
+
+gp_poly *gp_divide(const char *name, const gp_poly *poly, gp_fr root) {
+    GP_REQUIRE(poly->device, poly->form.coefficients && poly->length > 0);
+    gp_poly *out = gp_poly_new(poly->device, name, GP_TYPE_FR, poly->form, poly->length - 1);
+    gp_block *scratch = scan_scratch(poly);
+    GP_RUN(poly->device, divide, gp_poly_memory(out, 0), gp_poly_memory(poly, 0), poly->length,
+           root, gp_block_memory(scratch));
+    gp_block_free(scratch);
+    return out;
+}
+
+static gp_poly *scan(const char *name, const gp_poly *in,
+                     void (*kernel)(gp_backend *, gp_fr *, const gp_fr *, size_t, void *)) {
+    gp_poly *out = gp_poly_new(in->device, name, GP_TYPE_FR, in->form, in->length);
+    gp_block *scratch = scan_scratch(in);
+    if (gp_device_is_live(in->device))
+        kernel(in->device->backend, gp_poly_memory(out, 0), gp_poly_memory(in, 0), in->length,
+               gp_block_memory(scratch));
+    gp_block_free(scratch);
+    return out;
+}
+
+gp_poly *gp_invert(const char *name, const gp_poly *poly) {
+    return scan(name, poly, poly->device->backend->kernels->invert);
+}
+
+gp_poly *gp_grand_product(const char *name, const gp_poly *factors) {
+    return scan(name, factors, factors->device->backend->kernels->grand_product);
+}
+
+gp_poly *gp_link_cells(const char *name, const gp_poly *hints, size_t columns, size_t wires) {
+    gp_device *device = hints->device;
+    const size_t rows = hints->length / columns;
+    gp_poly *out = gp_poly_new(device, name, GP_TYPE_INDEX, GP_VALUES, hints->length);
+    gp_block *scratch = gp_block_new(device, GP_ASK(device, link_size, rows, columns, wires));
+    GP_RUN(device, link, gp_poly_memory(out, 0), gp_poly_memory(hints, 0), rows, columns, wires,
+           gp_block_memory(scratch));
+    gp_block_free(scratch);
+    return out;
+}

@@ -1,0 +1,134 @@
+#include "format/container.h"
+
+#include <assert.h>
+#include <xxhash.h>
+
+#include "format/identify.h"
+#include "gpuprove/util.h"
+
+#define ALIGNMENT 64
+
+typedef struct {
+    char magic[8];
+    uint32_t version, count;
+    char kind[16], scheme[GP_SCHEME_NAME_SIZE];
+    uint64_t checksum; /* of the table, seeded with the hash of the fields above */
+} header;
+
+typedef struct {
+    char name[GP_SECTION_NAME_SIZE];
+    uint64_t offset, size, checksum;
+} entry;
+
+static_assert(sizeof(header) == ALIGNMENT && sizeof(entry) == ALIGNMENT, "these lie in the file");
+
+static const uint8_t ZEROS[ALIGNMENT];
+
+static size_t padding(size_t size) {
+    return -size % ALIGNMENT;
+}
+
+static uint64_t table_checksum(const header *head, const entry *table) {
+    return XXH3_64bits_withSeed(table, head->count * sizeof *table,
+                                XXH3_64bits(head, offsetof(header, checksum)));
+}
+
+static void section_checksums(uint64_t *out, const gp_container *container) {
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < container->count; i++)
+        out[i] = XXH3_64bits(container->sections[i].bytes.data, container->sections[i].bytes.size);
+}
+
+static gp_status cut_short(const gp_input *input) {
+    return GP_BAD_INPUT(input, "the file is cut short");
+}
+
+static gp_status damaged(const gp_input *input, const char *part) {
+    return GP_BAD_INPUT(input, "the file is damaged: its %s is wrong", part);
+}
+
+static gp_status read_sections(gp_container *container, const gp_input *input, gp_cursor cursor,
+                               const entry *table) {
+    for (size_t i = 0; i < container->count; i++) {
+        if (table[i].name[GP_SECTION_NAME_SIZE - 1] ||
+            table[i].offset != input->content.size - cursor.rest.size)
+            return damaged(input, "table of sections");
+        container->sections[i] = (gp_section){table[i].name, gp_take(&cursor, table[i].size)};
+        const gp_bytes gap = gp_take(&cursor, padding(table[i].size));
+        if (cursor.overrun) return cut_short(input);
+        if (memcmp(gap.data, ZEROS, gap.size) != 0) return damaged(input, "padding");
+    }
+    if (cursor.rest.size) return damaged(input, "length");
+
+    uint64_t checksums[GP_MAX_SECTIONS];
+    section_checksums(checksums, container);
+    for (size_t i = 0; i < container->count; i++)
+        if (checksums[i] != table[i].checksum)
+            return GP_BAD_INPUT(input, "the file is damaged: section %s fails its checksum",
+                                table[i].name);
+    return GP_OK;
+}
+
+gp_status gp_container_open(gp_container *container, const gp_input *input, const char *kind) {
+    if (gp_identify(input) != GP_FILE_CONTAINER) return gp_wrong_kind(input, "a gpuprove setup");
+    gp_cursor cursor = {input->content};
+    const header *head = (const header *)gp_take(&cursor, sizeof *head).data;
+    if (!head) return cut_short(input);
+    if (head->version != GP_CONTAINER_VERSION)
+        return GP_BAD_INPUT(input, "has format version %u, but this gpuprove reads version %d",
+                            head->version, GP_CONTAINER_VERSION);
+    if (head->count > GP_MAX_SECTIONS) return damaged(input, "count of sections");
+    const entry *table = (const entry *)gp_take(&cursor, head->count * sizeof *table).data;
+    if (!table) return cut_short(input);
+    if (head->checksum != table_checksum(head, table) || head->kind[sizeof head->kind - 1] ||
+        head->scheme[sizeof head->scheme - 1])
+        return damaged(input, "header checksum");
+    if (strcmp(head->kind, kind) != 0)
+        return GP_BAD_INPUT(input, "is a gpuprove %s, not a %s", head->kind, kind);
+
+    *container = (gp_container){input->name, head->kind, head->scheme, .count = head->count};
+    return read_sections(container, input, cursor, table);
+}
+
+gp_status gp_container_find(gp_bytes *out, const gp_container *container, const char *name,
+                            size_t element_size) {
+    for (size_t i = 0; i < container->count; i++) {
+        if (strcmp(container->sections[i].name, name) != 0) continue;
+        *out = container->sections[i].bytes;
+        if (out->size % element_size == 0) return GP_OK;
+        return GP_BAD_INPUT(container, "section %s ends inside an element", name);
+    }
+    return GP_BAD_INPUT(container, "section %s is missing", name);
+}
+
+void gp_container_add(gp_container *container, const char *name, gp_bytes bytes) {
+    assert(container->count < GP_MAX_SECTIONS && strlen(name) < GP_SECTION_NAME_SIZE);
+    container->sections[container->count++] = (gp_section){name, bytes};
+}
+
+void gp_container_write(FILE *stream, const gp_container *container) {
+    header head = {
+        {'g', 'p', 'u', 'p', 'r', 'o', 'v', 'e'}, GP_CONTAINER_VERSION, (uint32_t)container->count};
+    snprintf(head.kind, sizeof head.kind, "%s", container->kind);
+    snprintf(head.scheme, sizeof head.scheme, "%s", container->scheme);
+
+    uint64_t checksums[GP_MAX_SECTIONS];
+    section_checksums(checksums, container);
+    entry table[GP_MAX_SECTIONS] = {0};
+    size_t offset = sizeof head + container->count * sizeof *table;
+    for (size_t i = 0; i < container->count; i++) {
+        const gp_section *section = &container->sections[i];
+        table[i] = (entry){"", offset, section->bytes.size, checksums[i]};
+        snprintf(table[i].name, sizeof table[i].name, "%s", section->name);
+        offset += section->bytes.size + padding(section->bytes.size);
+    }
+    head.checksum = table_checksum(&head, table);
+
+    fwrite(&head, sizeof head, 1, stream);
+    fwrite(table, sizeof *table, container->count, stream);
+    for (size_t i = 0; i < container->count; i++) {
+        const gp_bytes bytes = container->sections[i].bytes;
+        if (bytes.size) fwrite(bytes.data, 1, bytes.size, stream);
+        fwrite(ZEROS, 1, padding(bytes.size), stream);
+    }
+}

@@ -1,0 +1,37 @@
+/* The project's own container: named sections with checksums. gpuprove-files(5) has the layout. */
+#ifndef GP_FORMAT_CONTAINER_H
+#define GP_FORMAT_CONTAINER_H
+
+#include <stdio.h>
+
+#include "base/input.h"
+
+#define GP_CONTAINER_VERSION 1
+#define GP_MAX_SECTIONS 64
+#define GP_SECTION_NAME_SIZE 40
+#define GP_SCHEME_NAME_SIZE 24
+
+typedef struct {
+    const char *name;
+    gp_bytes bytes; /* aligned to 16 in a container that was read */
+} gp_section;
+
+/* A view: the sections' bytes belong to the input, or to whoever added them. */
+typedef struct {
+    const char *name; /* of its file */
+    const char *kind; /* "setup" */
+    const char *scheme;
+    gp_section sections[GP_MAX_SECTIONS];
+    size_t count;
+} gp_container;
+
+/* Checks every byte of the file. */
+gp_status gp_container_open(gp_container *container, const gp_input *input, const char *kind);
+/* A section that holds whole elements of `element_size` bytes. */
+gp_status gp_container_find(gp_bytes *out, const gp_container *container, const char *name,
+                            size_t element_size);
+
+void gp_container_add(gp_container *container, const char *name, gp_bytes bytes);
+void gp_container_write(FILE *stream, const gp_container *container);
+
+#endif

@@ -1,0 +1,47 @@
+#include "format/identify.h"
+
+#include <ctype.h>
+
+#include "gpuprove/util.h"
+
+typedef struct {
+    const char *prefix;
+    gp_file_kind kind;
+    const char *description;
+} signature;
+
+static const signature SIGNATURES[] = {
+    {"r1cs", GP_FILE_R1CS, "an .r1cs circuit"},
+    {"wtns", GP_FILE_WTNS, "a .wtns witness"},
+    {"ptau", GP_FILE_PTAU, "a .ptau ceremony file"},
+    {"zkey", GP_FILE_ZKEY, "a snarkjs .zkey"},
+    {"gpuprove", GP_FILE_CONTAINER, "a gpuprove setup"},
+    {"{", GP_FILE_JSON, "a key, a proof or other JSON"},
+    {"[", GP_FILE_JSON, "a JSON list"},
+    {"<", GP_FILE_OTHER, "an HTML or XML page (a failed download?)"},
+    {"version https://git-lfs", GP_FILE_OTHER, "a Git LFS pointer (run git lfs pull)"},
+    {"pragma circom", GP_FILE_OTHER, "circom source (compile it with circom --r1cs)"},
+    {"\xff\xfe", GP_FILE_OTHER, "UTF-16 text (save it as UTF-8)"},
+    {"\xfe\xff", GP_FILE_OTHER, "UTF-16 text (save it as UTF-8)"},
+    {"\x1f\x8b", GP_FILE_OTHER, "gzip data (only zstd is read)"},
+};
+
+static signature match(const gp_input *input) {
+    gp_cursor text = {input->content};
+    if (gp_starts_with(text.rest, "\xef\xbb\xbf")) gp_take(&text, 3);
+    while (text.rest.size && isspace(text.rest.data[0]))
+        gp_take(&text, 1);
+    for (const signature *s = SIGNATURES; s < SIGNATURES + GP_COUNT(SIGNATURES); s++) {
+        const bool is_text = s->kind == GP_FILE_JSON || s->kind == GP_FILE_OTHER;
+        if (gp_starts_with(is_text ? text.rest : input->content, s->prefix)) return *s;
+    }
+    return (signature){"", GP_FILE_OTHER, text.rest.size ? "of an unknown kind" : "empty"};
+}
+
+gp_file_kind gp_identify(const gp_input *input) {
+    return match(input).kind;
+}
+
+gp_status gp_wrong_kind(const gp_input *input, const char *wanted) {
+    return GP_BAD_INPUT(input, "is %s, not %s", match(input).description, wanted);
+}

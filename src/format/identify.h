@@ -1,0 +1,21 @@
+/* Tells what a file is from its first bytes. */
+#ifndef GP_FORMAT_IDENTIFY_H
+#define GP_FORMAT_IDENTIFY_H
+
+#include "base/input.h"
+
+typedef enum {
+    GP_FILE_OTHER,
+    GP_FILE_R1CS,
+    GP_FILE_WTNS,
+    GP_FILE_PTAU,
+    GP_FILE_ZKEY,
+    GP_FILE_CONTAINER,
+    GP_FILE_JSON,
+} gp_file_kind;
+
+gp_file_kind gp_identify(const gp_input *input);
+/* Fails with "NAME: is <what it is>, not <wanted>". */
+gp_status gp_wrong_kind(const gp_input *input, const char *wanted);
+
+#endif

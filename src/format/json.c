@@ -1,0 +1,215 @@
+#include "format/json.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "math/u256.h"
+
+#define MAX_MEMBERS 256
+
+static gp_status check_names(const char *file, const cJSON *json) {
+    size_t members = 0;
+    for (const cJSON *item = json->child; item; item = item->next) {
+        if (item->string && ++members > MAX_MEMBERS)
+            return GP_FAIL(GP_BAD_FILE, "%s: an object has more than %d members", file,
+                           MAX_MEMBERS);
+        if (item->string && cJSON_GetObjectItemCaseSensitive(json, item->string) != item)
+            return GP_FAIL(GP_BAD_FILE, "%s: \"%.40s\" appears twice", file, item->string);
+        GP_TRY(check_names(file, item));
+    }
+    return GP_OK;
+}
+
+gp_status gp_json_parse(cJSON **out, const char *file, gp_bytes text) {
+    *out = NULL;
+    if (text.size > GP_MAX_JSON_BYTES)
+        return GP_FAIL(GP_BAD_FILE, "%s: has more than %zu bytes of JSON", file, GP_MAX_JSON_BYTES);
+    const char *start = (const char *)text.data, *end = start + text.size, *stop = start;
+    if (memchr(start, 0, text.size) || memmem(start, text.size, "\\u0000", 6))
+        return GP_FAIL(GP_BAD_FILE, "%s: is not valid JSON: it holds a NUL character", file);
+
+    cJSON *json = cJSON_ParseWithLengthOpts(start, text.size, &stop, false);
+    while (json && stop < end && isspace((unsigned char)*stop))
+        stop++;
+    gp_status status = GP_OK;
+    if (json && stop == end) {
+        status = check_names(file, json);
+    } else {
+        size_t line = 1;
+        for (const char *c = start; c < stop; c++)
+            line += *c == '\n';
+        status =
+            GP_FAIL(GP_BAD_FILE, "%s: is not valid JSON, or is cut short, at line %zu", file, line);
+    }
+    if (status == GP_OK)
+        *out = json;
+    else
+        cJSON_Delete(json);
+    return status;
+}
+
+gp_status gp_json_print(gp_buffer *out, const cJSON *json) {
+    char *text = cJSON_Print(json);
+    if (!text) return GP_NO_MEMORY();
+    gp_buffer_append(out, text, strlen(text));
+    gp_buffer_append(out, "\n", 1);
+    cJSON_free(text);
+    return out->failed ? GP_NO_MEMORY() : GP_OK;
+}
+
+gp_status gp_json_write(FILE *stream, const cJSON *json) {
+    gp_buffer text = {0};
+    const gp_status status = gp_json_print(&text, json);
+    if (status == GP_OK) fwrite(text.data, 1, text.size, stream);
+    free(text.data);
+    return status;
+}
+
+static void give_up(cJSON **parent, cJSON *value) {
+    cJSON_Delete(value);
+    cJSON_Delete(*parent);
+    *parent = NULL;
+}
+
+void gp_json_add(cJSON **object, const char *name, cJSON *value) {
+    if (!cJSON_AddItemToObject(*object, name, value)) give_up(object, value);
+}
+
+void gp_json_push(cJSON **array, cJSON *value) {
+    if (!cJSON_AddItemToArray(*array, value)) give_up(array, value);
+}
+
+cJSON *gp_json_from_fr(gp_fr value) {
+    return cJSON_CreateString(gp_u256_decimal(gp_fr_to_u256(value)).text);
+}
+
+cJSON *gp_json_from_frs(const gp_fr *values, size_t count) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < count; i++)
+        gp_json_push(&array, gp_json_from_fr(values[i]));
+    return array;
+}
+
+static cJSON *from_fqs(const gp_fq *values, size_t count) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < count; i++)
+        gp_json_push(&array, cJSON_CreateString(gp_u256_decimal(gp_fq_to_u256(values[i])).text));
+    return array;
+}
+
+cJSON *gp_json_from_g1(gp_g1 point) {
+    if (gp_g1_is_infinity(point))
+        return from_fqs((gp_fq[]){gp_fq_zero(), gp_fq_one(), gp_fq_zero()}, 3);
+    return from_fqs((gp_fq[]){point.x, point.y, gp_fq_one()}, 3);
+}
+
+cJSON *gp_json_from_g2(gp_g2 point) {
+    const gp_fq2 coordinates[] = {point.x, point.y, gp_fq2_one()};
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < 3; i++)
+        gp_json_push(&array, from_fqs((gp_fq[]){coordinates[i].c0, coordinates[i].c1}, 2));
+    return array;
+}
+
+static void fault(gp_json_reader *reader, gp_status status, const char *name,
+                  const char *complaint) {
+    if (reader->status == GP_OK)
+        reader->status = GP_FAIL(status, "%s: %s %s", reader->file, name, complaint);
+}
+
+void gp_json_require(gp_json_reader *reader, bool holds, const char *name, const char *complaint) {
+    if (!holds) fault(reader, reader->if_wrong, name, complaint);
+}
+
+static const cJSON *member(gp_json_reader *reader, const char *name) {
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(reader->object, name);
+    if (!item) fault(reader, GP_BAD_FILE, name, "is missing");
+    return item;
+}
+
+const char *gp_json_text(gp_json_reader *reader, const char *name) {
+    const char *text = cJSON_GetStringValue(member(reader, name));
+    if (!text) fault(reader, GP_BAD_FILE, name, "is not a string");
+    return text ? text : "";
+}
+
+/* A bare number is read only while a double holds it exactly. */
+static gp_u256 integer(gp_json_reader *reader, const cJSON *item, const char *name) {
+    gp_u256 value = {{0}};
+    if (cJSON_IsNumber(item) && item->valuedouble >= 0x1p53) {
+        fault(reader, GP_BAD_FILE, name, "is too large for a bare JSON number; put it in quotes");
+    } else if (cJSON_IsNumber(item) && item->valuedouble >= 0 &&
+               item->valuedouble == (double)(uint64_t)item->valuedouble) {
+        value.limb[0] = (uint64_t)item->valuedouble;
+    } else if (!cJSON_IsString(item) || !gp_u256_parse(&value, item->valuestring)) {
+        fault(reader, GP_BAD_FILE, name, "is not a whole number without a sign");
+    }
+    return value;
+}
+
+size_t gp_json_count(gp_json_reader *reader, const char *name, size_t limit) {
+    const gp_u256 value = integer(reader, member(reader, name), name);
+    const bool fits = !gp_u256_less((gp_u256){{limit}}, value);
+    gp_json_require(reader, fits, name, "is too large");
+    return fits ? value.limb[0] : 0;
+}
+
+static gp_u256 below(gp_json_reader *reader, const cJSON *item, const char *name,
+                     const gp_modulus *modulus) {
+    const gp_u256 value = integer(reader, item, name);
+    gp_json_require(reader, gp_u256_less(value, modulus->p), name, "is not below the modulus");
+    return value;
+}
+
+gp_fr gp_json_fr(gp_json_reader *reader, const char *name) {
+    return gp_fr_from_u256(below(reader, member(reader, name), name, &GP_FR));
+}
+
+void gp_json_frs(gp_json_reader *reader, gp_fr *out, const char *element_name) {
+    size_t i = 0;
+    for (const cJSON *item = reader->object->child; item; item = item->next, i++) {
+        char name[64];
+        snprintf(name, sizeof name, "%s %zu", element_name, i);
+        out[i] = gp_fr_from_u256(below(reader, item, name, &GP_FR));
+    }
+}
+
+static const cJSON *element(gp_json_reader *reader, const cJSON *list, int size, int i,
+                            const char *name) {
+    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) != size)
+        fault(reader, GP_BAD_FILE, name, "is not a point of three coordinates");
+    return cJSON_GetArrayItem(list, i);
+}
+
+static gp_fq coordinate(gp_json_reader *reader, const cJSON *list, int size, int i,
+                        const char *name) {
+    return gp_fq_from_u256(below(reader, element(reader, list, size, i, name), name, &GP_FQ));
+}
+
+gp_g1 gp_json_g1(gp_json_reader *reader, const char *name) {
+    const cJSON *list = member(reader, name);
+    gp_fq c[3];
+    for (int i = 0; i < 3; i++)
+        c[i] = coordinate(reader, list, 3, i, name);
+    if (gp_fq_is_zero(c[0]) && gp_fq_equal(c[1], gp_fq_one()) && gp_fq_is_zero(c[2]))
+        return (gp_g1){0};
+    const gp_g1 point = {c[0], c[1]};
+    gp_json_require(reader, gp_fq_equal(c[2], gp_fq_one()), name, "has a z other than 1");
+    gp_json_require(reader, gp_g1_is_valid(point) && !gp_g1_is_infinity(point), name,
+                    "is not on the curve");
+    return point;
+}
+
+gp_g2 gp_json_g2(gp_json_reader *reader, const char *name) {
+    const cJSON *list = member(reader, name);
+    gp_fq2 c[3];
+    for (int i = 0; i < 3; i++) {
+        c[i].c0 = coordinate(reader, element(reader, list, 3, i, name), 2, 0, name);
+        c[i].c1 = coordinate(reader, element(reader, list, 3, i, name), 2, 1, name);
+    }
+    const gp_g2 point = {c[0], c[1]};
+    gp_json_require(reader, gp_fq2_equal(c[2], gp_fq2_one()), name, "has a z other than 1");
+    gp_json_require(reader, gp_g2_is_valid(point), name,
+                    "is not on the curve, or not of its order");
+    return point;
+}

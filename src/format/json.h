@@ -1,0 +1,49 @@
+/* JSON, and BN254's values in it as snarkjs writes them: decimal strings, a point as x, y, 1, and
+ * infinity as 0, 1, 0. */
+#ifndef GP_FORMAT_JSON_H
+#define GP_FORMAT_JSON_H
+
+#include <cJSON.h>
+#include <stdio.h>
+
+#include "base/bytes.h"
+#include "gpuprove/status.h"
+#include "math/pairing.h"
+
+#define GP_MAX_JSON_BYTES ((size_t)128 << 20)
+
+/* Also refuses what other parsers would read differently: a repeated name or a NUL in a string. */
+gp_status gp_json_parse(cJSON **out, const char *file, gp_bytes text);
+/* Appends indented text and a newline. */
+gp_status gp_json_print(gp_buffer *out, const cJSON *json);
+gp_status gp_json_write(FILE *stream, const cJSON *json);
+
+/* Building. Running out of memory makes a value NULL, and adding NULL deletes the parent and makes
+ * it NULL too, so one check at the end is enough. */
+void gp_json_add(cJSON **object, const char *name, cJSON *value);
+void gp_json_push(cJSON **array, cJSON *value);
+cJSON *gp_json_from_fr(gp_fr value);
+cJSON *gp_json_from_frs(const gp_fr *values, size_t count);
+cJSON *gp_json_from_g1(gp_g1 point);
+cJSON *gp_json_from_g2(gp_g2 point);
+
+/* Reading. The first fault is kept in `status`, with a message that names the file and the member;
+ * values read after it are meaningless. */
+typedef struct {
+    const char *file;
+    const cJSON *object;
+    gp_status if_wrong; /* the status for a well-formed value out of range or off its curve */
+    gp_status status;
+} gp_json_reader;
+
+/* Keeps "FILE: NAME complaint" as a fault of a well-formed value unless `holds`. */
+void gp_json_require(gp_json_reader *reader, bool holds, const char *name, const char *complaint);
+const char *gp_json_text(gp_json_reader *reader, const char *name);
+size_t gp_json_count(gp_json_reader *reader, const char *name, size_t limit);
+gp_fr gp_json_fr(gp_json_reader *reader, const char *name);
+gp_g1 gp_json_g1(gp_json_reader *reader, const char *name);
+gp_g2 gp_json_g2(gp_json_reader *reader, const char *name);
+/* Reads every element of reader->object, a list. */
+void gp_json_frs(gp_json_reader *reader, gp_fr *out, const char *element_name);
+
+#endif

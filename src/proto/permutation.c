@@ -1,0 +1,69 @@
+#include "proto/permutation.h"
+
+void gp_permutation_build(gp_permutation *permutation, const char *const *sigma_names,
+                          const gp_poly *hints, size_t wires) {
+    gp_device *device = hints->device;
+    const size_t width = permutation->width, n = hints->length / width;
+    permutation->domain = gp_powers(device, "domain", gp_fr_one(), gp_fr_root(gp_log2_up(n)), n);
+    for (size_t j = 0; j < width; j++)
+        permutation->sigma[j] = gp_poly_new(device, sigma_names[j], GP_TYPE_FR, GP_VALUES, n);
+
+    const gp_scope scope = gp_scope_open(device);
+    const gp_poly *previous = gp_link_cells("previous", hints, width, wires);
+    gp_poly *labels = gp_poly_new(device, "labels", GP_TYPE_FR, GP_VALUES, width * n);
+    for (size_t j = 0; j < width; j++)
+        gp_assign_rows(labels, j * n, n,
+                       gp_times(gp_rotated(permutation->domain, 0), permutation->k[j]));
+    for (size_t j = 0; j < width; j++)
+        gp_assign(permutation->sigma[j], gp_gathered(labels, previous, (ptrdiff_t)(j * n)));
+    gp_scope_close(device, scope);
+}
+
+/* A small multiple takes additions only. */
+static gp_term multiple(gp_term x, gp_fr k) {
+    if (gp_fr_equal(k, gp_fr_from_u64(2))) return gp_add(x, x);
+    if (gp_fr_equal(k, gp_fr_from_u64(3))) return gp_add(gp_add(x, x), x);
+    return gp_times(x, k);
+}
+
+static gp_term factor(const gp_poly *wire, gp_term beta_label, gp_fr gamma) {
+    return gp_plus(gp_add(beta_label, gp_row(wire)), gamma);
+}
+
+static gp_term times_own_labels(gp_term product, const gp_permutation *permutation,
+                                gp_poly *const *wires, gp_copy_challenges c) {
+    const gp_term beta_x =
+        gp_times(gp_row(permutation->domain), gp_fr_mul(c.beta, wires[0]->form.shift));
+    for (size_t j = 0; j < permutation->width; j++)
+        product = gp_mul(product, factor(wires[j], multiple(beta_x, permutation->k[j]), c.gamma));
+    return product;
+}
+
+static gp_term times_sigmas(gp_term product, size_t width, gp_poly *const *wires,
+                            gp_poly *const *sigma, gp_copy_challenges c) {
+    for (size_t j = 0; j < width; j++)
+        product = gp_mul(product, factor(wires[j], gp_times(gp_row(sigma[j]), c.beta), c.gamma));
+    return product;
+}
+
+gp_poly *gp_permutation_product(const char *name, const gp_permutation *permutation,
+                                gp_poly *const *wires, gp_copy_challenges challenges) {
+    gp_device *device = wires[0]->device;
+    gp_poly *denominators =
+        gp_map("denominators", GP_VALUES, wires[0]->length,
+               times_sigmas(gp_constant(device, gp_fr_one()), permutation->width, wires,
+                            permutation->sigma, challenges));
+    gp_poly *ratios = gp_invert("ratios", denominators);
+    gp_poly_free(denominators);
+    gp_assign(ratios, times_own_labels(gp_row(ratios), permutation, wires, challenges));
+    gp_poly *z = gp_grand_product(name, ratios);
+    gp_poly_free(ratios);
+    return z;
+}
+
+gp_term gp_permutation_step(const gp_permutation *permutation, gp_poly *const *wires,
+                            gp_poly *const *sigma, const gp_poly *z,
+                            gp_copy_challenges challenges) {
+    return gp_sub(times_own_labels(gp_row(z), permutation, wires, challenges),
+                  times_sigmas(gp_rotated(z, 1), permutation->width, wires, sigma, challenges));
+}

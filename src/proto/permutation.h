@@ -1,0 +1,34 @@
+/* PLONK's copy argument (Gabizon, Williamson and Ciobotaru, section 5), for any number of columns.
+ * The cell in column j and row i has the label k[j] * w^i. */
+#ifndef GP_PROTO_PERMUTATION_H
+#define GP_PROTO_PERMUTATION_H
+
+#include "device/poly.h"
+
+#define GP_MAX_WIDTH 4
+
+typedef struct {
+    size_t width;
+    gp_fr k[GP_MAX_WIDTH];
+    gp_poly *domain;              /* w^i */
+    gp_poly *sigma[GP_MAX_WIDTH]; /* each cell's predecessor's label */
+} gp_permutation;
+
+typedef struct {
+    gp_fr beta, gamma;
+} gp_copy_challenges;
+
+/* Makes `domain` and `sigma` from hints whose columns lie end to end. Needs `width` and `k`. */
+void gp_permutation_build(gp_permutation *permutation, const char *const *sigma_names,
+                          const gp_poly *hints, size_t wires);
+
+/* The values of z: z(1) = 1, and z(wx) / z(x) is the ratio of the two sides at x. */
+gp_poly *gp_permutation_product(const char *name, const gp_permutation *permutation,
+                                gp_poly *const *wires, gp_copy_challenges challenges);
+
+/* z(x) * prod(wire + beta * k * x + gamma) - z(wx) * prod(wire + beta * sigma + gamma), on the
+ * coset that holds the values of `wires`, `sigma` and `z`. */
+gp_term gp_permutation_step(const gp_permutation *permutation, gp_poly *const *wires,
+                            gp_poly *const *sigma, const gp_poly *z, gp_copy_challenges challenges);
+
+#endif

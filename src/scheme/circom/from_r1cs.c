@@ -1,0 +1,125 @@
+/* Turns R1CS constraints into gates. The verification key depends on every choice here, and must
+ * equal snarkjs's; docs/plonk.md states the rules. */
+#include <stdlib.h>
+
+#include "format/r1cs.h"
+#include "scheme/circom/builder.h"
+
+typedef gp_r1cs_term term;
+
+/* Terms by ascending wire. */
+typedef struct {
+    term *terms;
+    size_t count;
+} sum;
+
+/* A sum that fits a gate; terms that it lacks are wire 0 with weight 0. */
+typedef struct {
+    term terms[GP_WIDTH];
+    gp_fr constant;
+} short_sum;
+
+static sum view(const gp_buffer *buffer) {
+    return (sum){buffer->data, buffer->size / sizeof(term)};
+}
+
+/* Cuts `s` down to `limit` terms, using its array as a ring: the two oldest terms leave, and the
+ * wire of their sum joins. */
+static short_sum shorten(gp_gate_builder *builder, sum s, size_t limit) {
+    short_sum out = {0};
+    if (s.count && s.terms[0].wire == 0) {
+        out.constant = s.terms[0].weight;
+        s = (sum){s.terms + 1, s.count - 1};
+    }
+    size_t oldest = 0, left = s.count;
+    for (; left > limit; left--, oldest += 2) {
+        const term x = s.terms[oldest % s.count], y = s.terms[(oldest + 1) % s.count];
+        const uint32_t wire =
+            gp_builder_add_sum(builder, &(gp_sum_wire){{x.wire, y.wire}, {x.weight, y.weight}});
+        const gp_fr selectors[GP_SELECTORS] = {
+            [GP_QL] = gp_fr_neg(x.weight), [GP_QR] = gp_fr_neg(y.weight), [GP_QO] = gp_fr_one()};
+        gp_builder_add_gate(builder, (uint32_t[]){x.wire, y.wire, wire}, selectors);
+        s.terms[(oldest + left) % s.count] = (term){gp_fr_one(), wire};
+    }
+    for (size_t i = 0; i < left; i++)
+        out.terms[i] = s.terms[(oldest + i) % s.count];
+    return out;
+}
+
+/* s = 0 */
+static void add_linear(gp_gate_builder *builder, sum s) {
+    const short_sum cut = shorten(builder, s, GP_WIDTH);
+    const term *t = cut.terms;
+    gp_builder_add_gate(builder, (uint32_t[]){t[0].wire, t[1].wire, t[2].wire},
+                        (gp_fr[]){{{0}}, t[0].weight, t[1].weight, t[2].weight, cut.constant});
+}
+
+/* a * b - c = 0 */
+static void add_product(gp_gate_builder *builder, const sum sides[3]) {
+    short_sum cut[3];
+    for (int side = 0; side < 3; side++)
+        cut[side] = shorten(builder, sides[side], 1);
+    const term a = cut[0].terms[0], b = cut[1].terms[0], c = cut[2].terms[0];
+    const gp_fr selectors[GP_SELECTORS] = {
+        [GP_QM] = gp_fr_mul(a.weight, b.weight),
+        [GP_QL] = gp_fr_mul(a.weight, cut[1].constant),
+        [GP_QR] = gp_fr_mul(b.weight, cut[0].constant),
+        [GP_QO] = gp_fr_neg(c.weight),
+        [GP_QC] = gp_fr_sub(gp_fr_mul(cut[0].constant, cut[1].constant), cut[2].constant)};
+    gp_builder_add_gate(builder, (uint32_t[]){a.wire, b.wire, c.wire}, selectors);
+}
+
+/* k * x - y. Terms that cancel stay, with weight 0. */
+static sum merge(gp_buffer *out, gp_fr k, sum x, sum y) {
+    out->size = 0;
+    for (size_t i = 0, j = 0; i < x.count || j < y.count;) {
+        const uint32_t x_wire = i < x.count ? x.terms[i].wire : UINT32_MAX;
+        const uint32_t y_wire = j < y.count ? y.terms[j].wire : UINT32_MAX;
+        term t = {gp_fr_zero(), x_wire < y_wire ? x_wire : y_wire};
+        if (x_wire == t.wire) t.weight = gp_fr_mul(k, x.terms[i++].weight);
+        if (y_wire == t.wire) t.weight = gp_fr_sub(t.weight, y.terms[j++].weight);
+        gp_buffer_append(out, &t, sizeof t);
+    }
+    return view(out);
+}
+
+static bool is_constant(sum s) {
+    return s.count == 1 && s.terms[0].wire == 0;
+}
+
+/* buffers[3] is spare room. */
+static void add_constraint(gp_gate_builder *builder, gp_buffer buffers[4]) {
+    const sum a = view(&buffers[0]), b = view(&buffers[1]), c = view(&buffers[2]);
+    if (!a.count || !b.count)
+        add_linear(builder, c);
+    else if (is_constant(a))
+        add_linear(builder, merge(&buffers[3], a.terms[0].weight, b, c));
+    else if (is_constant(b))
+        add_linear(builder, merge(&buffers[3], b.terms[0].weight, a, c));
+    else
+        add_product(builder, (sum[]){a, b, c});
+    builder->out_of_memory |= buffers[3].failed;
+}
+
+static gp_status add_all(gp_gate_builder *builder, gp_r1cs *r1cs, gp_buffer buffers[4]) {
+    for (uint32_t wire = 1; wire <= r1cs->publics; wire++)
+        add_linear(builder, (sum){&(term){gp_fr_one(), wire}, 1});
+    for (uint32_t i = 0; i < r1cs->constraints; i++) {
+        GP_TRY(gp_r1cs_read(r1cs, i, buffers));
+        add_constraint(builder, buffers);
+        GP_TRY(gp_builder_check(builder));
+    }
+    return gp_r1cs_end(r1cs);
+}
+
+gp_status gp_gates_from_r1cs(gp_gates *gates, const gp_input *input) {
+    gp_r1cs r1cs;
+    GP_TRY(gp_r1cs_open(&r1cs, input));
+    gp_gate_builder builder;
+    gp_buffer buffers[4] = {0};
+    gp_status status = gp_builder_start(&builder, gates, input->name, r1cs.wires, r1cs.publics);
+    if (status == GP_OK) status = add_all(&builder, &r1cs, buffers);
+    for (size_t i = 0; i < GP_COUNT(buffers); i++)
+        free(buffers[i].data);
+    return gp_builder_finish(&builder, status);
+}

@@ -1,0 +1,95 @@
+#include "scheme/plonk/protocol.h"
+
+#include "proto/transcript.h"
+
+#define add gp_fr_add
+#define sub gp_fr_sub
+#define mul gp_fr_mul
+
+const unsigned GP_PLONK_OPENED[GP_PLONK_EVALS] = {GP_A, GP_B, GP_C, GP_S1, GP_S2, GP_Z};
+
+void gp_plonk_draw_beta_gamma(gp_plonk *p) {
+    gp_transcript transcript = {0};
+    gp_absorb_points(&transcript, p->commitments, GP_PLONK_FIXED);
+    gp_absorb_scalars(&transcript, p->publics, p->public_count);
+    gp_absorb_points(&transcript, &p->commitments[GP_A], GP_WIDTH);
+    p->copy.beta = gp_challenge(&transcript);
+    gp_absorb_scalars(&transcript, &p->copy.beta, 1);
+    p->copy.gamma = gp_challenge(&transcript);
+}
+
+void gp_plonk_draw_alpha(gp_plonk *p) {
+    gp_transcript transcript = {0};
+    gp_absorb_scalars(&transcript, (gp_fr[]){p->copy.beta, p->copy.gamma}, 2);
+    gp_absorb_points(&transcript, &p->commitments[GP_Z], 1);
+    p->alpha = gp_challenge(&transcript);
+}
+
+void gp_plonk_draw_xi(gp_plonk *p) {
+    gp_transcript transcript = {0};
+    gp_absorb_scalars(&transcript, &p->alpha, 1);
+    gp_absorb_points(&transcript, &p->commitments[GP_T1], 3);
+    p->xi = gp_challenge(&transcript);
+}
+
+void gp_plonk_draw_v(gp_plonk *p) {
+    gp_transcript transcript = {0};
+    gp_absorb_scalars(&transcript, &p->xi, 1);
+    gp_absorb_scalars(&transcript, p->evals, GP_PLONK_EVALS);
+    p->v = gp_challenge(&transcript);
+}
+
+void gp_plonk_draw_u(gp_plonk *p) {
+    gp_transcript transcript = {0};
+    gp_absorb_points(&transcript, &p->commitments[GP_WXI], 2);
+    p->u = gp_challenge(&transcript);
+}
+
+/* The value at x of the polynomial that has these first values on the domain, and zeros after them:
+ * (x^n - 1) / n times the sum of value * w^i / (x - w^i), added up as one fraction. */
+static gp_fr interpolate_at(gp_fr x, const gp_fr *values, size_t count, unsigned log_n) {
+    const uint64_t n = UINT64_C(1) << log_n;
+    const gp_fr w = gp_fr_root(log_n);
+    gp_fr numerator = gp_fr_zero(), denominator = gp_fr_one(), point = gp_fr_one();
+    for (size_t i = 0; i < count; i++, point = mul(point, w)) {
+        const gp_fr distance = sub(x, point);
+        numerator = add(mul(numerator, distance), mul(mul(values[i], point), denominator));
+        denominator = mul(denominator, distance);
+    }
+    return mul(mul(numerator, sub(gp_fr_pow(x, n), gp_fr_one())),
+               gp_fr_inv(mul(denominator, gp_fr_from_u64(n))));
+}
+
+gp_plonk_combination gp_plonk_linearise(const gp_plonk *p) {
+    const gp_fr *e = p->evals, beta = p->copy.beta, gamma = p->copy.gamma, one = gp_fr_one();
+    gp_plonk_combination r = {{[GP_QM] = mul(e[GP_EVAL_A], e[GP_EVAL_B]),
+                               [GP_QL] = e[GP_EVAL_A],
+                               [GP_QR] = e[GP_EVAL_B],
+                               [GP_QO] = e[GP_EVAL_C],
+                               [GP_QC] = one}};
+    const gp_fr inputs = interpolate_at(p->xi, p->publics, p->public_count, p->log_n);
+
+    gp_fr own = p->alpha, permuted = mul(p->alpha, e[GP_EVAL_ZW]);
+    for (unsigned j = 0; j < GP_WIDTH; j++)
+        own = mul(own, add(add(e[GP_EVAL_A + j], gamma), mul(mul(beta, p->k[j]), p->xi)));
+    for (unsigned j = 0; j < GP_WIDTH - 1; j++)
+        permuted = mul(permuted, add(add(e[GP_EVAL_A + j], gamma), mul(beta, e[GP_EVAL_S1 + j])));
+    const gp_fr boundary = mul(gp_fr_sqr(p->alpha), interpolate_at(p->xi, &one, 1, p->log_n));
+    r.weights[GP_Z] = add(own, boundary);
+    r.weights[GP_S3] = gp_fr_neg(mul(permuted, beta));
+    r.constant = gp_fr_neg(add(add(inputs, boundary), mul(permuted, add(e[GP_EVAL_C], gamma))));
+
+    const gp_fr xi_n = gp_fr_pow(p->xi, UINT64_C(1) << p->log_n);
+    r.weights[GP_T1] = sub(one, xi_n);
+    r.weights[GP_T2] = mul(r.weights[GP_T1], xi_n);
+    r.weights[GP_T3] = mul(r.weights[GP_T2], xi_n);
+    return r;
+}
+
+void gp_plonk_add_openings(gp_plonk_combination *sum, const gp_plonk *p) {
+    gp_fr power = p->v;
+    for (unsigned i = 0; i < GP_EVAL_ZW; i++, power = mul(power, p->v)) {
+        sum->weights[GP_PLONK_OPENED[i]] = add(sum->weights[GP_PLONK_OPENED[i]], power);
+        sum->constant = sub(sum->constant, mul(power, p->evals[i]));
+    }
+}

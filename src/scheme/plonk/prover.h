@@ -1,0 +1,47 @@
+/* The prover's state. */
+#ifndef GP_SCHEME_PLONK_PROVER_H
+#define GP_SCHEME_PLONK_PROVER_H
+
+#include "scheme/plonk/protocol.h"
+
+/* The quotient is found from its values on this many cosets of the domain. */
+#define GP_PLONK_COSETS 3
+
+typedef struct {
+    gp_circuit base;
+    gp_gates gates;
+    gp_plonk key;
+    const char *zkey_name; /* if `key` came from one, and setup must arrive at the same */
+    gp_fr *publics;        /* room for one proof's */
+
+    /* On the device, once loaded. */
+    gp_poly *bases;
+    gp_loaded_gates loaded;
+    gp_permutation permutation;
+    gp_poly *fixed[GP_PLONK_FIXED];                   /* coefficients */
+    gp_poly *cosets[GP_PLONK_COSETS][GP_PLONK_FIXED]; /* NULL where not kept */
+} gp_plonk_circuit;
+
+/* A proof in progress. */
+typedef struct {
+    const gp_plonk_circuit *circuit;
+    gp_device *device;
+    size_t n;
+    gp_rng *rng;
+    gp_plonk p;
+    gp_poly *polys[GP_PLONK_POLYS]; /* coefficients */
+    gp_poly *inputs;                /* the coefficients of the public-input polynomial */
+    gp_poly *wires[GP_WIDTH];       /* values, until the grand product is made */
+} gp_plonk_prover;
+
+/* prove.c */
+void gp_plonk_load(gp_circuit *base, gp_device *device, gp_strategy strategy);
+gp_status gp_plonk_prove(gp_circuit *base, const gp_witness *witness, gp_rng *rng,
+                         gp_document *proof);
+
+/* quotient.c */
+void gp_plonk_keep_cosets(gp_plonk_circuit *circuit);
+/* The 3n + 6 coefficients of t. */
+gp_poly *gp_plonk_quotient(const gp_plonk_prover *prover);
+
+#endif

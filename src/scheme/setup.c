@@ -1,0 +1,93 @@
+#include "scheme/setup.h"
+
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "format/ptau.h"
+
+static void warn_of_test_srs(const gp_document *document) {
+    if (document->test_srs)
+        gp_log(GP_WARNING, "%s: made with the insecure test SRS, so anyone can forge its proofs",
+               document->name);
+}
+
+static gp_status provide_srs(gp_setup *setup, gp_device *device, const gp_srs *ceremony) {
+    gp_srs *srs = &setup->circuit->srs;
+    const size_t needed = setup->circuit->srs_points;
+    if (!srs->points.data && !ceremony)
+        return gp_srs_make_test(device, srs, &setup->test_srs, needed);
+    if (!srs->points.data) *srs = *ceremony;
+    if (gp_srs_count(srs) < needed)
+        return GP_BAD_INPUT(srs, "has power %u, but a circuit of %zu gates needs power %u or more",
+                            gp_ptau_power_for(gp_srs_count(srs)), setup->circuit->gates,
+                            gp_ptau_power_for(needed));
+    srs->points.size = needed * sizeof(gp_g1);
+    gp_stage("check SRS points");
+    return gp_srs_check(device, srs, needed);
+}
+
+gp_status gp_setup_make(gp_setup *setup, gp_device *device, const gp_srs *ceremony) {
+    const gp_scheme *scheme = setup->circuit->scheme;
+    GP_TRY(provide_srs(setup, device, ceremony));
+    setup->container.kind = "setup";
+    setup->container.scheme = scheme->name;
+    GP_TRY(scheme->setup(setup->circuit, device, &setup->container, &setup->key));
+    setup->key.name = setup->container.name;
+    GP_TRY(scheme->check_key(&setup->key));
+    warn_of_test_srs(&setup->key);
+    GP_TRY(gp_json_print(&setup->key_text, setup->key.body));
+    gp_container_add(&setup->container, "key", gp_buffer_bytes(&setup->key_text));
+    return GP_OK;
+}
+
+static gp_status read_stored_key(gp_document *key, gp_container *container, const gp_input *input) {
+    gp_input section = {input->name};
+    GP_TRY(gp_container_open(container, input, "setup"));
+    GP_TRY(gp_container_find(&section.content, container, "key", 1));
+    GP_TRY(gp_document_read(key, &section));
+    key->kind = GP_KEY;
+    snprintf(key->scheme, sizeof key->scheme, "%s", container->scheme);
+    return GP_OK;
+}
+
+static gp_status check_document(gp_document *document, const gp_scheme **scheme) {
+    GP_TRY(gp_scheme_find(scheme, document->scheme, document->name));
+    if (document->kind == GP_KEY) GP_TRY((*scheme)->check_key(document));
+    warn_of_test_srs(document);
+    return GP_OK;
+}
+
+gp_status gp_setup_open(gp_setup *setup, const gp_input *input) {
+    const gp_file_kind kind = gp_identify(input);
+    if (kind == GP_FILE_R1CS || kind == GP_FILE_ZKEY)
+        return gp_wrong_kind(input, "a gpuprove setup; make one from it with gpuprove setup");
+    const gp_scheme *scheme;
+    GP_TRY(read_stored_key(&setup->key, &setup->container, input));
+    GP_TRY(check_document(&setup->key, &scheme));
+    return scheme->open(&setup->circuit, &setup->container, &setup->key);
+}
+
+void gp_setup_close(gp_setup *setup) {
+    gp_circuit_close(setup->circuit);
+    gp_document_free(&setup->key);
+    free(setup->key_text.data);
+    free(setup->test_srs.data);
+}
+
+gp_status gp_document_open(gp_document *document, const gp_scheme **scheme, const gp_input *input) {
+    *document = (gp_document){0};
+    gp_container container;
+    switch (gp_identify(input)) {
+    case GP_FILE_CONTAINER:
+        GP_TRY(read_stored_key(document, &container, input));
+        break;
+    case GP_FILE_ZKEY:
+        GP_TRY(gp_scheme_for(scheme, input, NULL));
+        GP_TRY((*scheme)->import_key(document, input));
+        document->name = input->name;
+        break;
+    default:
+        GP_TRY(gp_document_read(document, input));
+    }
+    return check_document(document, scheme);
+}
