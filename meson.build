@@ -38,5 +38,10 @@ libraries = [
 
 subdir('cuda')
 subdir('src')
-gpuprove = executable('gpuprove', dependencies: [cli, cuda_backend], install: true)
+gpuprove = executable(
+    'gpuprove',
+    dependencies: [cli, cuda_backend],
+    link_language: 'c',
+    install: true,
+)
 subdir('tests')

@@ -1,1 +1,62 @@
-cuda_backend = declare_dependency(sources: files('absent.c'))
+cuda_sources = files(
+    'backend.cu',
+    'bases.cu',
+    'buckets.cu',
+    'link.cu',
+    'map.cu',
+    'msm.cu',
+    'ntt.cu',
+    'powers.cu',
+    'scan.cu',
+)
+
+if not add_languages('cuda', required: get_option('cuda'), native: false)
+    cuda_backend = declare_dependency(sources: files('absent.c'))
+    summary('CUDA', 'no: proving runs on the CPU')
+    subdir_done()
+endif
+
+nvcc = meson.get_compiler('cuda')
+if nvcc.version().version_compare('<12')
+    error('nvcc 12 or newer is needed; -Dcuda=disabled builds without it')
+endif
+
+known = run_command(nvcc.cmd_array(), '--list-gpu-code', check: true).stdout().split()
+architectures = []
+cuda_arguments = []
+foreach architecture : get_option('gpu_architectures')
+    if 'sm_' + architecture in known
+        architectures += architecture
+        cuda_arguments += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
+    endif
+endforeach
+if architectures.length() == 0
+    error('nvcc knows none of the gpu_architectures')
+endif
+cuda_arguments += [
+    '-gencode=arch=compute_@0@,code=compute_@0@'.format(architectures[-1]),
+    '-DGP_GPU_ARCHITECTURES="@0@"'.format(' '.join(architectures)),
+    '-std=c++17',
+    '-diag-suppress=1675', # pragmas for the host compiler
+]
+summary('CUDA', 'for ' + ', '.join(architectures))
+
+# The static runtime lets one binary start with or without a driver. Toolkits keep it in one of
+# these folders, or on the linker's own path.
+toolkit = import('fs').parent(import('fs').parent(find_program('nvcc').full_path()))
+cc = meson.get_compiler('c')
+cuda_backend = declare_dependency(
+    link_with: static_library(
+        'cuda_backend',
+        cuda_sources,
+        include_directories: [includes, include_directories('ptx')],
+        cuda_args: cuda_arguments,
+        override_options: 'warning_level=1',
+    ),
+    dependencies: [
+        cc.find_library('cudart_static', dirs: [toolkit / 'lib64', toolkit / 'lib']),
+        cc.find_library('dl'),
+        cc.find_library('rt'),
+    ],
+    link_args: '-lstdc++',
+)

@@ -79,6 +79,6 @@ core = declare_dependency(
 )
 
 cli = declare_dependency(
-    link_whole: static_library('cli', cli_sources, dependencies: core),
+    link_with: static_library('cli', cli_sources, dependencies: core),
     dependencies: core,
 )

@@ -6,7 +6,6 @@ gp_status gp_run_open(gp_run *run, const gp_input **input, const char *path) {
     assert(run->input_count < GP_COUNT(run->inputs));
     gp_input *slot = &run->inputs[run->input_count++];
     *input = slot;
-    GP_TRY(gp_claim_input(path));
     return gp_input_open(slot, path);
 }
 

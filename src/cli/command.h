@@ -31,7 +31,7 @@ typedef struct {
 extern const gp_command GP_SETUP_COMMAND, GP_PROVE_COMMAND, GP_VERIFY_COMMAND, GP_DUMP_COMMAND,
     GP_EXPORT_COMMAND, GP_DEVICES_COMMAND;
 
-/* Claims and opens an input that lasts as long as the run. */
+/* Opens an input that lasts as long as the run. */
 gp_status gp_run_open(gp_run *run, const gp_input **input, const char *path);
 /* Reads a key or a proof. A proof's public inputs come from `publics_path` if that is not NULL. */
 gp_status gp_run_read_document(gp_run *run, gp_document *document, const gp_scheme **scheme,

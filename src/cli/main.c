@@ -47,6 +47,10 @@ static gp_status check_usage(gp_run *run, const gp_command *command) {
     GP_TRY(gp_options_allow(&run->options, command->options, command->name));
     if (run->file_count < command->fewest_files || run->file_count > command->most_files)
         return GP_FAIL(GP_USAGE, "usage: gpuprove %s %s", command->name, command->usage);
+    for (size_t i = 0; i < run->file_count; i++)
+        GP_TRY(gp_claim_input(run->files[i]));
+    GP_TRY(gp_claim_input(run->options.value[GP_OPT_SRS]));
+    GP_TRY(gp_claim_input(run->options.value[GP_OPT_BATCH]));
     return gp_claim_output(run->options.value[GP_OPT_REPORT], "the report");
 }
 
@@ -56,6 +60,8 @@ static gp_status execute(gp_run *run, const gp_command *command) {
     gp_console_start(&run->options);
     const gp_status status = close_outputs(run, command->run(run));
     if (!run->errors_printed) fail(status);
+    /* After a clash, the report's path may be another file's. */
+    if (gp_claims_clashed()) return status;
     const gp_status reported = fail(gp_console_finish(command->name, run->device, status));
     return status != GP_OK ? status : reported;
 }

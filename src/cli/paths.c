@@ -26,6 +26,7 @@ gp_status gp_path_derive(char out[PATH_MAX], const char *path, const char *folde
 
 /* A tree of strings: a real path, a NUL, then its purpose. */
 static void *claims;
+static bool clashed;
 
 static int by_path(const void *a, const void *b) {
     return strcmp(a, b);
@@ -36,6 +37,7 @@ static gp_status claim(const char *path, const char *target, const char *purpose
     if (found) {
         const char *earlier = *found + strlen(*found) + 1;
         if (strcmp(earlier, purpose) == 0) return GP_OK;
+        clashed = true;
         return GP_FAIL(GP_USAGE, "%s: would be both %s and %s", path, earlier, purpose);
     }
     char *entry;
@@ -61,6 +63,10 @@ gp_status gp_claim_output(const char *path, const char *purpose) {
     if (strcmp(path, "-") == 0) return claim("standard output", ">", purpose);
     if (gp_output_target(target, path)) GP_TRY(claim(path, target, purpose));
     return gp_output_check(path);
+}
+
+bool gp_claims_clashed(void) {
+    return clashed;
 }
 
 void gp_claims_free(void) {

@@ -3,6 +3,7 @@
 #define GP_CLI_PATHS_H
 
 #include <limits.h>
+#include <stdbool.h>
 
 #include "gpuprove/status.h"
 
@@ -14,6 +15,7 @@ gp_status gp_path_derive(char out[PATH_MAX], const char *path, const char *folde
  * "the key"; it is also checked for being writable. */
 gp_status gp_claim_input(const char *path);
 gp_status gp_claim_output(const char *path, const char *purpose);
+bool gp_claims_clashed(void);
 void gp_claims_free(void);
 
 #endif

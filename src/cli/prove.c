@@ -140,13 +140,10 @@ static gp_status claim_files(const gp_run *run) {
     const char *folder = options->value[GP_OPT_OUT_DIR];
     if (folder && mkdir(folder, 0777) && errno != EEXIST)
         return GP_FAIL(GP_BAD_FILE, "%s: cannot make the folder: %s", folder, strerror(errno));
-    GP_TRY(gp_claim_input(options->value[GP_OPT_BATCH]));
     if (options->value[GP_OPT_BATCH]) GP_TRY(gp_claim_output("-", "the batch's results"));
     char proof[PATH_MAX];
-    for (size_t i = 1; i < run->file_count; i++) {
-        GP_TRY(gp_claim_input(run->files[i]));
+    for (size_t i = 1; i < run->file_count; i++)
         GP_TRY(claim_proof(proof, options, run->files[i]));
-    }
     return gp_claim_output(options->value[GP_OPT_PUBLIC], "the public inputs");
 }
 

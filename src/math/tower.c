@@ -105,7 +105,8 @@ static gp_fq6 inv6(gp_fq6 a) {
 }
 
 gp_fq12 gp_fq12_one(void) {
-    return (gp_fq12){.c0.c0 = gp_fq2_one()};
+    const gp_fq6 one = {gp_fq2_one()};
+    return (gp_fq12){one};
 }
 
 bool gp_fq12_is_one(gp_fq12 a) {

@@ -12,7 +12,8 @@ static gp_g1 point_at(const gp_srs *srs, size_t i) {
     return point;
 }
 
-static gp_status check_points(const gp_srs *srs, size_t count) {
+static gp_status check_points(const gp_srs *srs) {
+    const size_t count = gp_srs_count(srs);
     size_t bad = count;
 #pragma omp parallel for reduction(min : bad)
     for (size_t i = 0; i < count; i++)
@@ -28,59 +29,46 @@ static gp_status check_points(const gp_srs *srs, size_t count) {
     return GP_OK;
 }
 
-typedef struct {
-    const gp_srs *srs;
-    size_t count;
-    gp_fr rho;
-    gp_g1 sum; /* of rho^i * point i */
-} random_sum;
-
-static void sum_points(gp_device *device, void *context) {
-    random_sum *job = context;
-    gp_device_stage(device, "check SRS powers");
-    const gp_poly *bases = gp_upload_bases(device, "srs", job->srs->points.data, job->count, false);
-    gp_poly *weights = gp_powers(device, "weights", gp_fr_one(), job->rho, job->count);
-    gp_msm_batch(&job->sum, bases, &weights, 1);
-}
-
-/* If each point is tau times the one before, then for any rho the sum of rho^i * point i without
- * its first term is tau * rho times the sum without its last. Otherwise a random rho shows it. */
-gp_status gp_srs_check(gp_device *device, const gp_srs *srs, size_t count) {
-    GP_TRY(check_points(srs, count));
+gp_status gp_srs_check_start(gp_srs_check *check, const gp_srs *srs) {
     gp_rng rng;
     GP_TRY(gp_rng_init(&rng, NULL));
-    random_sum job = {srs, count, gp_rng_fr(&rng)};
-    GP_TRY(gp_device_run(device, sum_points, &job));
+    *check = (gp_srs_check){srs, gp_rng_fr(&rng)};
+    return check_points(srs);
+}
 
-    const gp_g1 upper = gp_g1_combine((gp_g1[]){job.sum, gp_g1_neg(point_at(srs, 0))},
+void gp_srs_check_sum(gp_srs_check *check, gp_device *device) {
+    const size_t count = gp_srs_count(check->srs);
+    gp_device_stage(device, "check SRS powers");
+    const gp_scope scope = gp_scope_open(device);
+    const gp_poly *bases = gp_upload_bases(device, "srs", check->srs->points.data, count, false);
+    gp_poly *weights = gp_powers(device, "weights", gp_fr_one(), check->rho, count);
+    gp_msm_batch(&check->sum, bases, &weights, 1);
+    gp_scope_close(device, scope);
+}
+
+/* If each point is tau times the one before, then for any rho the sum without its first term is
+ * tau * rho times the sum without its last. Otherwise a random rho shows it. */
+gp_status gp_srs_check_finish(const gp_srs_check *check) {
+    const gp_srs *srs = check->srs;
+    const size_t count = gp_srs_count(srs);
+    const gp_g1 upper = gp_g1_combine((gp_g1[]){check->sum, gp_g1_neg(point_at(srs, 0))},
                                       (gp_fr[]){gp_fr_one(), gp_fr_one()}, 2);
-    const gp_g1 lower = gp_g1_combine((gp_g1[]){job.sum, gp_g1_neg(point_at(srs, count - 1))},
-                                      (gp_fr[]){job.rho, gp_fr_pow(job.rho, count)}, 2);
+    const gp_g1 lower = gp_g1_combine((gp_g1[]){check->sum, gp_g1_neg(point_at(srs, count - 1))},
+                                      (gp_fr[]){check->rho, gp_fr_pow(check->rho, count)}, 2);
     if (!gp_pairings_equal(upper, gp_g2_generator(), lower, srs->tau_g2))
         return GP_BAD_INPUT(srs, "the SRS points are not the powers of one secret");
     return GP_OK;
 }
 
-static gp_g2 test_tau_g2(void) {
+gp_g2 gp_srs_test_tau_g2(void) {
     return gp_g2_mul(gp_g2_generator(), gp_fr_from_u64(TEST_TAU));
 }
 
-static void make_test_points(gp_device *device, void *context) {
-    const gp_buffer *storage = context;
-    const size_t count = storage->size / sizeof(gp_g1);
+void gp_srs_test_points(gp_g1 *host, size_t count, gp_device *device) {
     gp_device_stage(device, "make test SRS");
+    const gp_scope scope = gp_scope_open(device);
     const gp_poly *powers = gp_powers(device, "tau", gp_fr_one(), gp_fr_from_u64(TEST_TAU), count);
     const gp_poly *points = gp_generator_multiples("srs", powers);
-    if (!gp_device_is_planning(device)) gp_poly_read(storage->data, points, 0, count);
-}
-
-gp_status gp_srs_make_test(gp_device *device, gp_srs *srs, gp_buffer *storage, size_t count) {
-    if (!gp_buffer_reserve(storage, count * sizeof(gp_g1))) return GP_NO_MEMORY();
-    storage->size = count * sizeof(gp_g1);
-    *srs = (gp_srs){"the test SRS", gp_buffer_bytes(storage), test_tau_g2()};
-    return gp_device_run(device, make_test_points, storage);
-}
-
-bool gp_srs_is_test(gp_g2 tau_g2) {
-    return gp_g2_equal(tau_g2, test_tau_g2());
+    if (!gp_device_is_planning(device)) gp_poly_read(host, points, 0, count);
+    gp_scope_close(device, scope);
 }

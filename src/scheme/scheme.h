@@ -29,10 +29,11 @@ typedef struct {
 struct gp_scheme {
     const char *name;
 
-    /* Setup: read a circuit, give it a checked SRS, then make its key and its sections. */
+    /* Setup: read a circuit, give it an SRS, preprocess it as part of a device job, then store it.
+     */
     gp_status (*import)(gp_circuit **circuit, const gp_input *input);
-    gp_status (*setup)(gp_circuit *circuit, gp_device *device, gp_container *setup,
-                       gp_document *key);
+    void (*preprocess)(gp_circuit *circuit, gp_device *device);
+    gp_status (*store)(const gp_circuit *circuit, gp_container *setup, gp_document *key);
     /* The key that an upstream proving key holds. */
     gp_status (*import_key)(gp_document *key, const gp_input *input);
 

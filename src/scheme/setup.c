@@ -11,27 +11,50 @@ static void warn_of_test_srs(const gp_document *document) {
                document->name);
 }
 
-static gp_status provide_srs(gp_setup *setup, gp_device *device, const gp_srs *ceremony) {
-    gp_srs *srs = &setup->circuit->srs;
-    const size_t needed = setup->circuit->srs_points;
-    if (!srs->points.data && !ceremony)
-        return gp_srs_make_test(device, srs, &setup->test_srs, needed);
+typedef struct {
+    gp_setup *setup;
+    gp_srs_check check; /* of an SRS that is not the test SRS */
+} setup_job;
+
+static gp_status choose_srs(setup_job *job, const gp_srs *ceremony) {
+    gp_circuit *circuit = job->setup->circuit;
+    gp_srs *srs = &circuit->srs;
+    const size_t bytes = circuit->srs_points * sizeof(gp_g1);
+    if (!srs->points.data && !ceremony) {
+        gp_g1 *points = job->setup->test_points = malloc(bytes);
+        *srs = (gp_srs){"the test SRS", {(const uint8_t *)points, bytes}, gp_srs_test_tau_g2()};
+        return points ? GP_OK : GP_NO_MEMORY();
+    }
     if (!srs->points.data) *srs = *ceremony;
-    if (gp_srs_count(srs) < needed)
+    if (srs->points.size < bytes)
         return GP_BAD_INPUT(srs, "has power %u, but a circuit of %zu gates needs power %u or more",
-                            gp_ptau_power_for(gp_srs_count(srs)), setup->circuit->gates,
-                            gp_ptau_power_for(needed));
-    srs->points.size = needed * sizeof(gp_g1);
+                            gp_ptau_power_for(gp_srs_count(srs)), circuit->gates,
+                            gp_ptau_power_for(circuit->srs_points));
+    srs->points.size = bytes;
     gp_stage("check SRS points");
-    return gp_srs_check(device, srs, needed);
+    return gp_srs_check_start(&job->check, srs);
+}
+
+static void preprocess(gp_device *device, void *context) {
+    setup_job *job = context;
+    gp_circuit *circuit = job->setup->circuit;
+    if (job->check.srs)
+        gp_srs_check_sum(&job->check, device);
+    else
+        gp_srs_test_points(job->setup->test_points, circuit->srs_points, device);
+    circuit->scheme->preprocess(circuit, device);
 }
 
 gp_status gp_setup_make(gp_setup *setup, gp_device *device, const gp_srs *ceremony) {
     const gp_scheme *scheme = setup->circuit->scheme;
-    GP_TRY(provide_srs(setup, device, ceremony));
+    setup_job job = {setup};
+    GP_TRY(choose_srs(&job, ceremony));
+    GP_TRY(gp_device_run(device, preprocess, &job));
+    if (job.check.srs) GP_TRY(gp_srs_check_finish(&job.check));
+
     setup->container.kind = "setup";
     setup->container.scheme = scheme->name;
-    GP_TRY(scheme->setup(setup->circuit, device, &setup->container, &setup->key));
+    GP_TRY(scheme->store(setup->circuit, &setup->container, &setup->key));
     setup->key.name = setup->container.name;
     GP_TRY(scheme->check_key(&setup->key));
     warn_of_test_srs(&setup->key);
@@ -71,7 +94,7 @@ void gp_setup_close(gp_setup *setup) {
     gp_circuit_close(setup->circuit);
     gp_document_free(&setup->key);
     free(setup->key_text.data);
-    free(setup->test_srs.data);
+    free(setup->test_points);
 }
 
 gp_status gp_document_open(gp_document *document, const gp_scheme **scheme, const gp_input *input) {

@@ -9,7 +9,8 @@ typedef struct {
     gp_container container;
     gp_circuit *circuit;
     gp_document key;
-    gp_buffer key_text, test_srs;
+    gp_buffer key_text;
+    gp_g1 *test_points;
 } gp_setup;
 
 /* Makes the container and key of setup->circuit. The SRS is the circuit's own if it has one, else

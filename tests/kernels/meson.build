@@ -16,6 +16,7 @@ test_kernels = executable(
     'test_kernels',
     kernel_test_sources,
     dependencies: [core, cuda_backend, cmocka],
+    link_language: 'c',
 )
 
 test('kernels', test_kernels, timeout: 600)

@@ -67,6 +67,7 @@ static gp_status import(gp_circuit **out, const gp_input *input) {
         GP_TRY(gp_gates_from_zkey(&circuit->gates, &zkey));
         circuit->base.srs = zkey.srs;
         circuit->zkey_name = input->name;
+        memcpy(circuit->zkey_commitments, zkey.commitments, sizeof zkey.commitments);
     } else {
         GP_TRY(gp_gates_from_r1cs(&circuit->gates, input));
         circuit->key = (gp_plonk){log_domain(&circuit->gates),
@@ -76,21 +77,18 @@ static gp_status import(gp_circuit **out, const gp_input *input) {
     return measure(circuit, input->name);
 }
 
-static void commit_to_circuit(gp_device *device, void *context) {
-    gp_plonk_circuit *circuit = context;
-    gp_plonk_load(&circuit->base, device, (gp_strategy){0});
+static void preprocess(gp_circuit *base, gp_device *device) {
+    gp_plonk_circuit *circuit = (gp_plonk_circuit *)base;
+    gp_plonk_load(base, device, (gp_strategy){0});
     gp_device_stage(device, "commit");
     gp_msm_batch(circuit->key.commitments, circuit->bases, circuit->fixed, GP_PLONK_FIXED);
+    circuit->key.tau_g2 = base->srs.tau_g2;
 }
 
-static gp_status setup(gp_circuit *base, gp_device *device, gp_container *container,
-                       gp_document *key) {
-    gp_plonk_circuit *circuit = (gp_plonk_circuit *)base;
-    const gp_plonk claimed = circuit->key;
-    circuit->key.tau_g2 = base->srs.tau_g2;
-    GP_TRY(gp_device_run(device, commit_to_circuit, circuit));
-    if (circuit->zkey_name &&
-        memcmp(claimed.commitments, circuit->key.commitments, sizeof claimed.commitments) != 0)
+static gp_status store(const gp_circuit *base, gp_container *container, gp_document *key) {
+    const gp_plonk_circuit *circuit = (const gp_plonk_circuit *)base;
+    if (circuit->zkey_name && memcmp(circuit->zkey_commitments, circuit->key.commitments,
+                                     sizeof circuit->zkey_commitments) != 0)
         return GP_FAIL(GP_BAD_FILE, "%s: the file is damaged: its gates do not give its key",
                        circuit->zkey_name);
     gp_container_add(container, "srs", base->srs.points);
@@ -123,14 +121,15 @@ static gp_status check_key(gp_document *document) {
     GP_TRY(gp_plonk_read_key(&key, document));
     document->public_count = key.public_count;
     document->log_n = key.log_n;
-    document->test_srs = gp_srs_is_test(key.tau_g2);
+    document->test_srs = gp_g2_equal(key.tau_g2, gp_srs_test_tau_g2());
     return GP_OK;
 }
 
 const gp_scheme GP_PLONK = {
     .name = "plonk",
     .import = import,
-    .setup = setup,
+    .preprocess = preprocess,
+    .store = store,
     .import_key = import_key,
     .open = open_setup,
     .load = gp_plonk_load,

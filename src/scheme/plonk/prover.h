@@ -11,8 +11,11 @@ typedef struct {
     gp_circuit base;
     gp_gates gates;
     gp_plonk key;
-    const char *zkey_name; /* if `key` came from one, and setup must arrive at the same */
-    gp_fr *publics;        /* room for one proof's */
+    gp_fr *publics; /* room for one proof's */
+
+    /* If the gates came from a .zkey, setup must arrive at its commitments. */
+    const char *zkey_name;
+    gp_g1 zkey_commitments[GP_PLONK_FIXED];
 
     /* On the device, once loaded. */
     gp_poly *bases;

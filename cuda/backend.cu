@@ -1,0 +1,154 @@
+/* Opening a card, its memory and transfers, and the kernel table. */
+#include <cstdio>
+#include <new>
+
+#include "context.cuh"
+
+namespace gp {
+
+void download(gp_backend *b, void *host, const void *in, size_t bytes) {
+    Context &c = enter(b);
+    if (c.error == cudaSuccess && bytes)
+        c.check(cudaMemcpyAsync(host, in, bytes, cudaMemcpyDeviceToHost, c.stream));
+    c.check(cudaStreamSynchronize(c.stream));
+}
+
+void clear(gp_backend *b, void *out, size_t bytes) {
+    Context &c = enter(b);
+    if (c.error == cudaSuccess && bytes) c.check(cudaMemsetAsync(out, 0, bytes, c.stream));
+}
+
+namespace {
+
+/* The driver stages a copy of up to 64 KiB itself, without waiting for the stream. */
+constexpr size_t DIRECT_UPLOAD_BYTES = 64 << 10;
+/* Left for the kernels' code and stacks, which the driver allocates as they are first used. */
+constexpr size_t DRIVER_BYTES = size_t(192) << 20;
+
+void upload(gp_backend *b, void *out, const void *host, size_t bytes) {
+    Context &c = enter(b);
+    for (size_t at = 0; at < bytes && c.error == cudaSuccess; at += RING_SLOT_BYTES) {
+        const size_t size = gp_min(RING_SLOT_BYTES, bytes - at);
+        const char *from = static_cast<const char *>(host) + at;
+        char *to = static_cast<char *>(out) + at;
+        if (size <= DIRECT_UPLOAD_BYTES) {
+            c.check(cudaMemcpyAsync(to, from, size, cudaMemcpyHostToDevice, c.stream));
+            continue;
+        }
+        const size_t slot = c.ring_turn++ % RING_SLOTS;
+        char *pinned = c.ring + slot * RING_SLOT_BYTES;
+        c.check(cudaEventSynchronize(c.ring_events[slot]));
+        gp_parallel_copy(pinned, from, size);
+        c.check(cudaMemcpyAsync(to, pinned, size, cudaMemcpyHostToDevice, c.stream));
+        c.check(cudaEventRecord(c.ring_events[slot], c.stream));
+    }
+}
+
+gp_status sync(gp_backend *b) {
+    Context &c = enter(b);
+    if (c.check(cudaStreamSynchronize(c.stream))) return GP_OK;
+    return GP_FAIL(GP_DEVICE, "%s failed: %s", c.name, cudaGetErrorString(c.error));
+}
+
+size_t available(gp_backend *b) {
+    size_t free_bytes = 0, total = 0;
+    enter(b).check(cudaMemGetInfo(&free_bytes, &total));
+    return free_bytes - gp_min(free_bytes, DRIVER_BYTES);
+}
+
+size_t in_use(gp_backend *b) {
+    size_t free_bytes = 0, total = 0;
+    enter(b).check(cudaMemGetInfo(&free_bytes, &total));
+    return total - free_bytes;
+}
+
+void *allocate(gp_backend *b, size_t bytes) {
+    enter(b);
+    void *memory = nullptr;
+    if (cudaMalloc(&memory, gp_max(bytes, 1)) == cudaSuccess) return memory;
+    cudaGetLastError(); /* or CUB would take it for its own */
+    return nullptr;
+}
+
+void release(gp_backend *b, void *memory, size_t) {
+    enter(b).check(cudaFree(memory));
+}
+
+void close(gp_backend *b) {
+    Context &c = enter(b);
+    for (cudaEvent_t event : c.ring_events)
+        if (event) cudaEventDestroy(event);
+    if (c.ring) cudaFreeHost(c.ring);
+    if (c.stream) cudaStreamDestroy(c.stream);
+    delete &c;
+}
+
+const gp_kernels KERNELS = {
+    close,  sync,          available,  allocate,      release,   upload, download,
+    clear,  map,           powers,     twiddles_size, twiddles,  ntt,    scan_size,
+    invert, grand_product, evaluate,   divide,        link_size, link,   msm_size,
+    msm,    table_bits,    fill_table, multiples,
+};
+
+__global__ void probe() {}
+
+gp_status start(Context &c) {
+    cudaDeviceProp card = {};
+    c.check(cudaGetDeviceProperties(&card, c.ordinal));
+    snprintf(c.name, sizeof c.name, "GPU %d (%s)", c.ordinal, card.name);
+    c.multiprocessors = card.multiProcessorCount;
+    if (c.check(cudaSetDevice(c.ordinal)) &&
+        c.check(cudaStreamCreateWithFlags(&c.stream, cudaStreamNonBlocking)))
+        c.for_each(1, probe);
+    if (c.error == cudaErrorNoKernelImageForDevice || c.error == cudaErrorUnsupportedPtxVersion)
+        return GP_FAIL(GP_DEVICE,
+                       "%s has compute capability %d.%d, but this program was built for %s; "
+                       "rebuild it with -Dgpu_architectures=%d%d",
+                       c.name, card.major, card.minor, GP_GPU_ARCHITECTURES, card.major,
+                       card.minor);
+
+    c.check(cudaMallocHost(&c.ring, RING_SLOTS * RING_SLOT_BYTES));
+    for (cudaEvent_t &event : c.ring_events)
+        c.check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    if (c.error == cudaSuccess) return GP_OK;
+    return GP_FAIL(GP_DEVICE, "%s cannot be used: %s", c.name, cudaGetErrorString(c.error));
+}
+
+} // namespace
+} // namespace gp
+
+gp_status gp_cuda_count(int *count) {
+    const cudaError_t error = cudaGetDeviceCount(count);
+    if (error == cudaSuccess) return GP_OK;
+    *count = 0;
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    if (!driver) return GP_FAIL(GP_DEVICE, "no NVIDIA driver is installed");
+    if (error == cudaErrorInsufficientDriver)
+        return GP_FAIL(GP_DEVICE,
+                       "the NVIDIA driver supports CUDA %d.%d, but this program needs %d",
+                       driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+    return GP_FAIL(GP_DEVICE, "%s", cudaGetErrorString(error));
+}
+
+gp_status gp_cuda_open(gp_backend **out, int ordinal) {
+    *out = nullptr;
+    int count = 0;
+    if (gp_cuda_count(&count) != GP_OK)
+        return GP_FAIL(GP_DEVICE, "GPU %d cannot be used: %s", ordinal, gp_error());
+    if (ordinal >= count)
+        return GP_FAIL(GP_DEVICE, "there is no GPU %d: this machine has %d, numbered from 0",
+                       ordinal, count);
+
+    gp::Context *context = new (std::nothrow) gp::Context{};
+    if (!context) return GP_NO_MEMORY();
+    context->kernels = &gp::KERNELS;
+    context->in_use = gp::in_use;
+    context->ordinal = ordinal;
+    const gp_status status = gp::start(*context);
+    if (status == GP_OK)
+        *out = context;
+    else
+        gp::close(context);
+    return status;
+}

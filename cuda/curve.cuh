@@ -1,0 +1,85 @@
+/* G1 on the device, with the host's layouts and formulas (g1.c). Costs are in wide multiplications;
+ * every operation accepts infinity, equal and opposite points. */
+#ifndef GP_CUDA_CURVE_CUH
+#define GP_CUDA_CURVE_CUH
+
+#include "field.cuh"
+
+namespace gp {
+
+struct Affine {
+    Fq x, y;
+
+    /* No point of the curve has y = 0. */
+    GP_DEVICE_FN bool is_infinity() const {
+        return y.is_zero();
+    }
+};
+
+/* The numerators of twice a point, whose z grows by the factor 2y: 748, and `square` and `cube` get
+ * that factor's powers. */
+GP_DEVICE_FN void double_numerators(Fq &x, Fq &y, Fq &square, Fq &cube) {
+    const Fq u = y + y, xx = x.squared(), m = xx + xx + xx;
+    square = u.squared();
+    cube = u * square;
+    const Fq s = x * square;
+    x = m.squared() - s - s;
+    y = dot(m, s - x, cube, -y);
+}
+
+/* Starts as infinity. */
+struct Xyzz {
+    Fq x, y, zz, zzz;
+
+    GP_DEVICE_FN bool is_infinity() const {
+        return zz.is_zero();
+    }
+
+    /* 1160 */
+    GP_DEVICE_FN void add(const Affine &q) {
+        if (q.is_infinity()) return;
+        if (is_infinity())
+            *this = {q.x, q.y, Fq::one(), Fq::one()};
+        else
+            add_aligned(q.x * zz, q.y * zzz);
+    }
+
+    /* 1672 */
+    GP_DEVICE_FN void add(const Xyzz &q) {
+        if (q.is_infinity()) return;
+        if (is_infinity()) {
+            *this = q;
+            return;
+        }
+        const Fq qx = q.x * zz, qy = q.y * zzz;
+        *this = {x * q.zz, y * q.zzz, zz * q.zz, zzz * q.zzz};
+        add_aligned(qx, qy);
+    }
+
+    GP_DEVICE_FN Affine to_affine() const {
+        const Fq inverse_zzz = zzz.inverse();
+        return {x * (inverse_zzz * zz).squared(), y * inverse_zzz};
+    }
+
+  private:
+    /* Adds a finite point with the same denominators. Opposite points make zz zero by themselves.
+     */
+    GP_DEVICE_FN void add_aligned(const Fq &qx, const Fq &qy) {
+        const Fq dx = qx - x, dy = qy - y;
+        Fq square, cube;
+        if (__builtin_expect(dx.is_zero() && dy.is_zero(), 0)) {
+            double_numerators(x, y, square, cube);
+        } else {
+            square = dx.squared();
+            cube = dx * square;
+            const Fq s = x * square;
+            x = dy.squared() - cube - s - s;
+            y = dot(dy, s - x, cube, -y);
+        }
+        zz = zz * square;
+        zzz = zzz * cube;
+    }
+};
+
+} // namespace gp
+#endif

@@ -1,0 +1,221 @@
+/* Pippenger's MSM, from sorted entries on. Threads take equal shares of the entries, whatever
+ * buckets those are in, so skewed scalars are as fast as uniform ones. */
+#include "buckets.cuh"
+#include "curve.cuh"
+
+namespace gp {
+namespace {
+
+constexpr unsigned THREADS = 128, BLOCKS_PER_MULTIPROCESSOR = 4;
+constexpr uint32_t MIN_SHARE = 8, FAN_IN = 4;
+
+/* Each thread's stretch of the entries. A bucket's first piece is summed into the bucket. Any later
+ * piece starts a thread's share, and is summed into that thread's head. */
+struct Shares {
+    const uint32_t *entries, *ends;
+    uint32_t bucket_count, threads;
+    Xyzz *buckets, *heads;
+    uint32_t *head_buckets;
+
+    __device__ uint32_t total() const {
+        return ends[bucket_count - 1];
+    }
+    __device__ uint32_t size() const {
+        return max(total() / threads + 1, MIN_SHARE);
+    }
+    __device__ uint32_t start(uint32_t bucket) const {
+        return bucket ? ends[bucket - 1] : 0;
+    }
+    /* The bucket that holds an entry, searching from `low`. */
+    __device__ uint32_t find(uint32_t entry, uint32_t low) const {
+        if (ends[low] > entry) return low;
+        uint32_t high = bucket_count - 1;
+        while (high - low > 1) {
+            const uint32_t middle = (low + high) / 2;
+            if (ends[middle] > entry)
+                high = middle;
+            else
+                low = middle;
+        }
+        return high;
+    }
+};
+
+__global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
+    accumulate(Shares shares, const Affine *__restrict__ points) {
+    const uint32_t thread = uint32_t(thread_index()), size = shares.size();
+    if (size_t(thread) * size >= shares.total()) return;
+    uint32_t i = thread * size, bucket = shares.find(i, 0), end = shares.ends[bucket];
+    const uint32_t last = min(i + size, shares.total());
+    shares.head_buckets[thread] = bucket;
+    Xyzz *out = i > shares.start(bucket) ? &shares.heads[thread] : &shares.buckets[bucket];
+
+    Xyzz sum;
+    for (uint32_t entry = shares.entries[i];;) {
+        Affine point = points[entry & ~NEGATIVE];
+        if (entry & NEGATIVE) point.y = -point.y;
+        if (++i < last) entry = shares.entries[i];
+        sum.add(point);
+        if (i < end && i < last) continue;
+        *out = sum;
+        if (i == last) break;
+        sum.zz = Fq();
+        bucket = shares.find(i, bucket + 1);
+        end = shares.ends[bucket];
+        out = &shares.buckets[bucket];
+    }
+}
+
+/* One level of a tree over each bucket's pieces, where piece 0 is the bucket itself. Pieces
+ * `stride` apart are summed in groups, by the thread of each group's second. */
+__global__ void __launch_bounds__(THREADS) join_pieces(Shares shares, uint32_t stride) {
+    const uint32_t thread = uint32_t(thread_index()), size = shares.size();
+    if (size_t(thread) * size >= shares.total()) return;
+    const uint32_t bucket = shares.head_buckets[thread];
+    const uint32_t piece = thread - shares.start(bucket) / size;
+    if (piece % (stride * FAN_IN) != stride) return;
+
+    const uint32_t last = min((shares.ends[bucket] - 1) / size, thread + (FAN_IN - 2) * stride);
+    Xyzz *out = piece == stride ? &shares.buckets[bucket] : &shares.heads[thread - stride];
+    Xyzz sum = *out;
+#pragma unroll 1
+    for (uint32_t other = thread; other <= last; other += stride)
+        sum.add(Xyzz(shares.heads[other]));
+    *out = sum;
+}
+
+/* Where a run of buckets keeps its sum (0), and the sum of those whose number has bit i - 1 set. */
+__device__ uint32_t place_of_sum(uint32_t i) {
+    return (1U << i) >> 1;
+}
+
+/* Joins neighbouring runs of 2^level buckets, in place. The right run's sum already stands where
+ * the new bit's sum belongs. All levels together take two additions a bucket. */
+__global__ void __launch_bounds__(THREADS, 3)
+    join_runs(Xyzz *buckets, size_t pairs, unsigned level) {
+    const size_t pair = thread_index() / (level + 1);
+    if (pair >= pairs) return;
+    Xyzz *left = buckets + (pair << (level + 1)) + place_of_sum(thread_index() % (level + 1));
+    Xyzz sum = *left;
+    sum.add(Xyzz(left[size_t(1) << level]));
+    *left = sum;
+}
+
+__global__ void collect_sums(Xyzz *out, const Xyzz *buckets, size_t sets, unsigned bits) {
+    const size_t set = thread_index() / bits;
+    if (set < sets)
+        out[thread_index()] = buckets[(set << (bits - 1)) + place_of_sum(thread_index() % bits)];
+}
+
+/* Bucket b counts b + 1 times: once in the set's sum, and once for each bit of b. */
+gp_xyzz weigh_sums(const gp_xyzz *sums, const Windows &windows) {
+    gp_xyzz total = {};
+    for (unsigned set = windows.sets; set-- > 0;) {
+        const gp_xyzz *own = sums + size_t(set) * windows.bits;
+        total = gp_xyzz_double(total);
+        for (unsigned i = windows.bits - 1; i > 0; i--)
+            total = gp_xyzz_add(gp_xyzz_double(total), own[i]);
+        total = gp_xyzz_add(total, own[0]);
+    }
+    return total;
+}
+
+/* A bucket costs two full additions and its memory, measured as four of an entry's. */
+unsigned best_window_bits(size_t n, bool table) {
+    unsigned best = 0;
+    size_t least = SIZE_MAX;
+    for (unsigned bits = MIN_WINDOW_BITS; bits <= MAX_WINDOW_BITS; bits++) {
+        const size_t windows = gp_msm_windows(bits);
+        const size_t cost = windows * n + 4 * ((table ? 1 : windows) << (bits - 1));
+        if (cost < least) {
+            least = cost;
+            best = bits;
+        }
+    }
+    return best;
+}
+
+size_t longest(const gp_msm &msm) {
+    size_t most = 0;
+    for (size_t k = 0; k < msm.count; k++)
+        most = gp_max(most, msm.lengths[k]);
+    return most;
+}
+
+Windows choose_windows(const gp_msm &msm) {
+    const bool table = msm.bases.window_bits;
+    const unsigned bits = table ? msm.bases.window_bits : best_window_bits(longest(msm), false);
+    const unsigned count = gp_msm_windows(bits);
+    return {bits, count, table ? 1 : count, table ? uint32_t(msm.bases.count) : 0};
+}
+
+/* The scratch of a batch. Its MSMs are sorted and accumulated in turn, and reduced together. */
+struct Batch {
+    Carver carver;
+    Windows windows;
+    BucketSort sort;
+    Shares shares;
+    Xyzz *sums;
+
+    Batch(Context &c, const gp_msm &msm, void *scratch)
+        : carver(scratch), windows(choose_windows(msm)), sort(c, carver, windows, longest(msm)) {
+        /* Several waves of blocks even out the multiprocessors' speeds, but each adds heads. */
+        const size_t entries = longest(msm) * windows.count;
+        const size_t wave = size_t(c.multiprocessors) * BLOCKS_PER_MULTIPROCESSOR * THREADS;
+        const size_t waves = gp_min(entries / (wave * 256) + 1, 8);
+        const size_t threads = gp_min(waves * wave, gp_round_up(entries / MIN_SHARE + 1, THREADS));
+        shares = {sort.entries,
+                  sort.ends,
+                  windows.buckets(),
+                  uint32_t(threads),
+                  carver.take<Xyzz>(msm.count * windows.buckets()),
+                  carver.take<Xyzz>(threads),
+                  carver.take<uint32_t>(threads)};
+        sums = carver.take<Xyzz>(msm.count * windows.sets * windows.bits);
+    }
+};
+
+} // namespace
+
+unsigned table_bits(gp_backend *, size_t count) {
+    const unsigned bits = best_window_bits(count, true);
+    return count && count * gp_msm_windows(bits) < NEGATIVE ? bits : 0;
+}
+
+size_t msm_size(gp_backend *b, const gp_msm *msm) {
+    return Batch(enter(b), *msm, nullptr).carver.size();
+}
+
+void msm(gp_backend *b, gp_xyzz *host, const gp_msm *msm, void *scratch) {
+    Context &c = enter(b);
+    Batch batch(c, *msm, scratch);
+    const Windows windows = batch.windows;
+    if (longest(*msm) * windows.count >= UINT32_MAX - (1U << 24)) c.check(cudaErrorInvalidValue);
+    Xyzz *const buckets = batch.shares.buckets;
+    clear(b, buckets, msm->count * windows.buckets() * sizeof(Xyzz));
+
+    Shares shares = batch.shares;
+    for (size_t k = 0; k < msm->count; k++, shares.buckets += windows.buckets()) {
+        batch.sort.run(c, on_device(msm->scalars[k]), msm->lengths[k]);
+        c.for_each(shares.threads, accumulate, shares,
+                   reinterpret_cast<const Affine *>(msm->bases.points));
+        for (uint32_t stride = 1; stride < shares.threads; stride *= FAN_IN)
+            c.for_each(shares.threads, join_pieces, shares, stride);
+    }
+
+    const size_t sets = msm->count * windows.sets;
+    for (unsigned level = 0; level + 1 < windows.bits; level++) {
+        const size_t pairs = sets * windows.set_size() >> (level + 1);
+        c.for_each(pairs * (level + 1), join_runs, buckets, pairs, level);
+    }
+    c.for_each(sets * windows.bits, collect_sums, batch.sums, buckets, sets, windows.bits);
+
+    gp_xyzz sums[GP_MAX_MSM_BATCH * (254 + MAX_WINDOW_BITS)];
+    download(b, sums, batch.sums, sets * windows.bits * sizeof(gp_xyzz));
+    for (size_t k = 0; k < msm->count; k++)
+        host[k] = c.error == cudaSuccess
+                      ? weigh_sums(sums + k * windows.sets * windows.bits, windows)
+                      : gp_xyzz{};
+}
+
+} // namespace gp

@@ -1,0 +1,18 @@
+#ifndef GP_EMULATOR_DEVICE_SCAN_CUH
+#define GP_EMULATOR_DEVICE_SCAN_CUH
+
+#include <cuda_runtime.h>
+
+namespace cub::DeviceScan {
+
+inline cudaError_t ExclusiveSum(void *room, size_t &bytes, const uint32_t *in, uint32_t *out,
+                                int count, cudaStream_t = nullptr) {
+    bytes = 1;
+    uint32_t sum = 0;
+    for (int i = 0; room && i < count; i++)
+        out[i] = atomicAdd(&sum, in[i]);
+    return cudaSuccess;
+}
+
+} // namespace cub::DeviceScan
+#endif

@@ -1,0 +1,38 @@
+if not add_languages('cpp', required: false, native: false)
+    subdir_done()
+endif
+
+# Meson picks a compiler by a file's name, so each source is included from a .cpp file.
+emulated_sources = files('runtime.cpp')
+foreach source : cuda_sources
+    emulated_sources += configure_file(
+        input: 'source.cpp.in',
+        output: import('fs').stem(source) + '.cpp',
+        configuration: {'SOURCE': import('fs').name(source)},
+    )
+endforeach
+
+emulated_backend = declare_dependency(
+    link_with: static_library(
+        'emulated_backend',
+        emulated_sources,
+        include_directories: [includes, include_directories('../../cuda')],
+        cpp_args: [
+            '-Wno-unknown-pragmas',
+            '-Wno-missing-field-initializers',
+            '-fno-strict-aliasing',
+        ],
+        override_options: 'optimization=2',
+    ),
+)
+
+test(
+    'kernels, CUDA emulated',
+    executable(
+        'test_kernels_emulated',
+        kernel_test_sources,
+        dependencies: [core, emulated_backend, cmocka],
+    ),
+    args: ['--quick', '--backend', 'cuda'],
+    timeout: 600,
+)
