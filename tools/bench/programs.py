@@ -26,7 +26,10 @@ class Run:
 
 
 def run(*command: Argument) -> Run:
-    """Times a whole process, which must succeed."""
+    """Times a whole process, which must succeed.
+
+    Linux never puts a child's peak memory below its parent's, here about 30 MiB.
+    """
     with tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=log, stderr=log)
