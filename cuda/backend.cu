@@ -83,11 +83,29 @@ void close(gp_backend *b) {
     delete &c;
 }
 
+void upload_ahead(gp_backend *b, void *, const void *, size_t) {
+    enter(b).check(cudaErrorInvalidValue);
+}
+
+void download_behind(gp_backend *b, void *, const void *, size_t) {
+    enter(b).check(cudaErrorInvalidValue);
+}
+
+size_t lagrange_size(gp_backend *, unsigned) {
+    return 0;
+}
+
+void lagrange(gp_backend *b, gp_g1 *, const gp_g1 *, unsigned, gp_fr, void *) {
+    enter(b).check(cudaErrorInvalidValue);
+}
+
 const gp_kernels KERNELS = {
-    close,  sync,          available,  allocate,      release,   upload, download,
-    clear,  map,           powers,     twiddles_size, twiddles,  ntt,    scan_size,
-    invert, grand_product, evaluate,   divide,        link_size, link,   msm_size,
-    msm,    table_bits,    fill_table, multiples,
+    close,      sync,      available,     allocate,     release,
+    upload,     download,  clear,         upload_ahead, download_behind,
+    map,        powers,    twiddles_size, twiddles,     ntt,
+    scan_size,  invert,    grand_product, evaluate,     divide,
+    link_size,  link,      msm_size,      msm,          table_bits,
+    fill_table, multiples, lagrange_size, lagrange,
 };
 
 __global__ void probe() {}

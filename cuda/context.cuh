@@ -88,7 +88,7 @@ void map(gp_backend *b, gp_fr *out, size_t n, const gp_program *program);
 void powers(gp_backend *b, gp_fr *out, size_t n, gp_fr first, gp_fr ratio);
 size_t twiddles_size(gp_backend *b, const gp_ntt *ntt);
 void twiddles(gp_backend *b, void *out, const gp_ntt *ntt);
-void ntt(gp_backend *b, gp_fr *out, const gp_fr *in, size_t length, const gp_ntt *ntt,
+void ntt(gp_backend *b, void *out, const void *in, size_t length, size_t columns, const gp_ntt *ntt,
          const void *twiddles);
 size_t scan_size(gp_backend *b, size_t n);
 void invert(gp_backend *b, gp_fr *out, const gp_fr *in, size_t n, void *scratch);

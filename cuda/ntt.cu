@@ -161,7 +161,7 @@ Plan make_plan(const gp_ntt &ntt, const void *tables) {
     /* Up to 2^16 points, two passes of the largest tiles would leave most of a card idle. */
     const unsigned most = ntt.log_n > 16 || ntt.log_n <= MAX_LOG_ROWS ? MAX_LOG_ROWS : 6;
     plan.count = unsigned(gp_max(gp_div_up(ntt.log_n, most), 1));
-    const bool coset = !gp_fr_equal(ntt.shift, gp_fr_one());
+    const bool coset = !gp_fr_equal(ntt.shift.fr, gp_fr_one());
     Carver carver(tables ? tables : reinterpret_cast<void *>(GP_ALIGNMENT));
     for (unsigned i = 0, log_span = 0; i < plan.count; log_span += plan.passes[i++].log_rows) {
         Pass &pass = plan.passes[i];
@@ -194,7 +194,7 @@ size_t twiddles_size(gp_backend *, const gp_ntt *ntt) {
 void twiddles(gp_backend *b, void *out, const gp_ntt *ntt) {
     Context &c = enter(b);
     const Plan plan = make_plan(*ntt, out);
-    const gp_fr one = gp_fr_one(), root = ntt->inverse ? gp_fr_inv(ntt->root) : ntt->root;
+    const gp_fr one = gp_fr_one(), root = ntt->inverse ? gp_fr_inv(ntt->root.fr) : ntt->root.fr;
     for (unsigned i = 0; i < plan.count; i++) {
         const Pass &pass = plan.passes[i];
         const unsigned above = pass.log_n - pass.log_span - pass.log_rows;
@@ -202,10 +202,10 @@ void twiddles(gp_backend *b, void *out, const gp_ntt *ntt) {
         PowerTable table = {size_t(1) << pass.log_fine, one, one, pass.log_rows};
         table.row_ratio = squared_times(root, above);
         if (!ntt->inverse) {
-            table.row_first = squared_times(ntt->shift, above);
+            table.row_first = squared_times(ntt->shift.fr, above);
         } else if (above == 0) {
             table.first = gp_fr_inv(gp_fr_from_u64(uint64_t(1) << pass.log_n));
-            table.ratio = gp_fr_inv(ntt->shift);
+            table.ratio = gp_fr_inv(ntt->shift.fr);
         }
 
         if (pass.fine) {
@@ -224,9 +224,11 @@ void twiddles(gp_backend *b, void *out, const gp_ntt *ntt) {
     }
 }
 
-void ntt(gp_backend *b, gp_fr *out, const gp_fr *in, size_t length, const gp_ntt *ntt,
+void ntt(gp_backend *b, void *out, const void *in, size_t length, size_t columns, const gp_ntt *ntt,
          const void *twiddles) {
     Context &c = enter(b);
+    if (ntt->field != GP_BN254 || ntt->reversed_in || ntt->reversed_out || columns != 1)
+        c.check(cudaErrorInvalidValue);
     const Plan plan = make_plan(*ntt, twiddles);
     const size_t n = size_t(1) << ntt->log_n;
     for (unsigned i = 0; i < plan.count; i++) {
@@ -235,11 +237,11 @@ void ntt(gp_backend *b, gp_fr *out, const gp_fr *in, size_t length, const gp_ntt
         const dim3 grid(unsigned(gp_div_up(n, tile)));
         const unsigned threads = unsigned(gp_min(gp_max(tile / 4, 32), MAX_THREADS));
         if (i == 0)
-            c.launch(first_pass, grid, threads, tile * sizeof(Fr), on_device(out),
-                     Source{on_device(in), ntt->inverse ? n : length, Fr(gp_fr_pow(ntt->shift, n))},
+            c.launch(first_pass, grid, threads, tile * sizeof(Fr), static_cast<Fr *>(out),
+                     Source{static_cast<const Fr *>(in), length, Fr(gp_fr_pow(ntt->shift.fr, n))},
                      pass);
         else
-            c.launch(later_pass, grid, threads, tile * sizeof(Fr), on_device(out), pass);
+            c.launch(later_pass, grid, threads, tile * sizeof(Fr), static_cast<Fr *>(out), pass);
     }
 }
 

@@ -23,6 +23,7 @@ core_sources = files(
     'format/r1cs.c',
     'format/wtns.c',
     'format/zkey.c',
+    'math/element.c',
     'math/expr.c',
     'math/field.c',
     'math/g1.c',

@@ -10,6 +10,7 @@
 #ifndef GPUPROVE_BACKEND_H
 #define GPUPROVE_BACKEND_H
 
+#include "gpuprove/element.h"
 #include "gpuprove/g1.h"
 #include "gpuprove/program.h"
 #include "gpuprove/status.h"
@@ -22,12 +23,16 @@ extern "C" {
 #define GP_EMPTY_HINT UINT32_MAX
 #define GP_MAX_MSM_BATCH 8
 
-/* The transform between coefficients and values at shift * root^i, both in natural order. */
+/* The transform between coefficients and values at shift * root^i. It is linear, so BN254 data may
+ * as well be plain integers below the modulus, and then comes out as such. */
 typedef struct {
-    gp_fr root; /* of order 2^log_n */
-    gp_fr shift;
+    gp_field field;
+    gp_element root;  /* of order 2^log_n */
+    gp_element shift; /* not zero */
     unsigned log_n;
     bool inverse; /* from values to coefficients */
+    /* Whether a column's element i lies at the reversal of i's log_n bits. */
+    bool reversed_in, reversed_out;
 } gp_ntt;
 
 /* Points for MSMs. With window_bits = 0 `points` holds just the `count` bases. Otherwise it is a
@@ -68,6 +73,12 @@ typedef struct {
     /* Waits for its result. */
     void (*download)(gp_backend *b, void *host, const void *in, size_t bytes);
     void (*clear)(gp_backend *b, void *out, size_t bytes);
+    /* Copies beside the kernels. Each has a transfer queue of its own, and returns when its copy is
+     * complete. Only these two may be called from other host threads, one thread each, while the
+     * first queues and waits for kernels. They are not ordered with kernels: by `sync` and by
+     * joining the thread, the caller makes sure that no kernel touches that memory meanwhile. */
+    void (*upload_ahead)(gp_backend *b, void *out, const void *host, size_t bytes);
+    void (*download_behind)(gp_backend *b, void *host, const void *in, size_t bytes);
 
     /* out[r] = the program's result for row r < n. The program is on the host. `out` may be a
      * column that is read only at the element being written. */
@@ -75,13 +86,15 @@ typedef struct {
     /* out[i] = first * ratio^i. */
     void (*powers)(gp_backend *b, gp_fr *out, size_t n, gp_fr first, gp_fr ratio);
 
-    /* A transform's twiddles are prepared once and serve any number of calls. */
+    /* A transform's twiddles are prepared once and serve any number of calls with the same
+     * gp_ntt, orders included. */
     size_t (*twiddles_size)(gp_backend *b, const gp_ntt *ntt);
     void (*twiddles)(gp_backend *b, void *out, const gp_ntt *ntt);
-    /* Writes 2^log_n elements to `out`, which does not overlap `in`. The inverse reads as many. The
-     * forward transform evaluates a polynomial of any `length`, shorter or longer than that. */
-    void (*ntt)(gp_backend *b, gp_fr *out, const gp_fr *in, size_t length, const gp_ntt *ntt,
-                const void *twiddles);
+    /* Transforms `columns` columns, which lie `length` elements apart in `in` and 2^log_n apart in
+     * `out`; the two do not overlap. With `inverse` or `reversed_in`, length = 2^log_n. Otherwise a
+     * column is a polynomial of any length, shorter or longer than that. */
+    void (*ntt)(gp_backend *b, void *out, const void *in, size_t length, size_t columns,
+                const gp_ntt *ntt, const void *twiddles);
 
     /* The scratch size of the next four kernels, whose `out` does not overlap `in`. */
     size_t (*scan_size)(gp_backend *b, size_t n);
@@ -111,6 +124,11 @@ typedef struct {
     void (*fill_table)(gp_backend *b, const gp_bases *bases);
     /* out[i] = scalars[i] * the base whose gp_g1_comb is `comb`. */
     void (*multiples)(gp_backend *b, gp_g1 *out, const gp_fr *scalars, size_t n, const gp_g1 *comb);
+    /* The inverse NTT of any 2^log_n points, in natural order, for a `root` of that order: if in[i]
+     * = tau^i G, then out[i] = L_i(tau) G. `out` does not overlap `in`. */
+    size_t (*lagrange_size)(gp_backend *b, unsigned log_n);
+    void (*lagrange)(gp_backend *b, gp_g1 *out, const gp_g1 *in, unsigned log_n, gp_fr root,
+                     void *scratch);
 } gp_kernels;
 
 /* The first member of each back end's own state. */

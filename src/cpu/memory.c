@@ -117,4 +117,6 @@ void gp_cpu_set_memory(gp_kernels *kernels) {
     kernels->upload = copy;
     kernels->download = copy;
     kernels->clear = clear;
+    kernels->upload_ahead = copy;
+    kernels->download_behind = copy;
 }

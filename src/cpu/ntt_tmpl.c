@@ -60,10 +60,10 @@ static void twiddles(gp_backend *b, void *out, const gp_ntt *ntt) {
     (void)b;
     plan *p = out;
     const size_t n = p->n = (size_t)1 << ntt->log_n;
-    const gp_fr root = ntt->inverse ? gp_fr_pow(ntt->root, n - 1) : ntt->root;
-    const gp_fr shift = ntt->inverse ? gp_fr_one() : ntt->shift;
+    const gp_fr root = ntt->inverse ? gp_fr_pow(ntt->root.fr, n - 1) : ntt->root.fr;
+    const gp_fr shift = ntt->inverse ? gp_fr_one() : ntt->shift.fr;
     p->inverse = ntt->inverse;
-    p->on_coset = !gp_fr_equal(ntt->shift, gp_fr_one());
+    p->on_coset = !gp_fr_equal(ntt->shift.fr, gp_fr_one());
     p->pass_count = (unsigned)gp_max(2, gp_div_up(ntt->log_n, MAX_LOG_ROWS));
     for (unsigned i = 0, done = 0; i < p->pass_count; i++) {
         const unsigned log_rows = (unsigned)gp_div_up(ntt->log_n - done, p->pass_count - i);
@@ -80,7 +80,7 @@ static void twiddles(gp_backend *b, void *out, const gp_ntt *ntt) {
         p->reversed[t] = (uint16_t)reverse_bits(t, first->log_rows);
     if (ntt->inverse) {
         p->inverse_n = gp_fr_inv(gp_fr_from_u64(n));
-        p->unshift = gp_fr_inv(ntt->shift);
+        p->unshift = gp_fr_inv(ntt->shift.fr);
         fill_powers(p->row_scale, rows, gp_fr_pow(p->unshift, (size_t)1 << last->log_width));
     } else {
         p->fold = gp_fr_pow(shift, n);
@@ -194,11 +194,7 @@ static void join_columns(const plan *p, const pass *s, gp_fr *data, size_t first
     }
 }
 
-static void run_ntt(gp_backend *b, gp_fr *out, const gp_fr *in, size_t length, const gp_ntt *ntt,
-                    const void *prepared) {
-    (void)b;
-    const plan *p = prepared;
-    if (ntt->inverse) length = p->n;
+static void run_column(const plan *p, gp_fr *out, const gp_fr *in, size_t length) {
 #pragma omp parallel if (p->n >= MIN_THREADED_SIZE)
     for (const pass *s = p->passes; s < p->passes + p->pass_count; s++) {
         const size_t columns = p->n >> s->log_rows;
@@ -214,6 +210,14 @@ static void run_ntt(gp_backend *b, gp_fr *out, const gp_fr *in, size_t length, c
                     first_pass(p, out, in, length, column);
         }
     }
+}
+
+static void run_ntt(gp_backend *b, void *out, const void *in, size_t length, size_t columns,
+                    const gp_ntt *ntt, const void *prepared) {
+    (void)b;
+    for (size_t c = 0; c < columns; c++)
+        run_column(prepared, (gp_fr *)out + (c << ntt->log_n), (const gp_fr *)in + c * length,
+                   length);
 }
 
 void LEVEL(gp_cpu_set_ntt)(gp_kernels *kernels) {

@@ -7,20 +7,39 @@ static gp_bases bases_of(const gp_poly *poly) {
     return (gp_bases){gp_poly_memory(poly, 0), poly->length, ((const gp_block *)poly)->window_bits};
 }
 
-gp_poly *gp_upload_bases(gp_device *device, const char *name, const void *host, size_t count,
-                         bool table) {
+gp_poly *gp_bases_new(gp_device *device, const char *name, size_t count, bool table) {
     const unsigned window_bits = table ? GP_ASK(device, table_bits, count) : 0;
     const size_t rows = window_bits ? gp_msm_windows(window_bits) : 1;
     gp_poly *poly = gp_poly_new(device, name, GP_TYPE_G1, GP_VALUES, rows * count);
     poly->length = count;
     ((gp_block *)poly)->window_bits = window_bits;
-    gp_poly_write(poly, 0, host, count);
-    if (window_bits) {
-        gp_device_stage(device, "build tables");
-        const gp_bases bases = bases_of(poly);
-        GP_RUN(device, fill_table, &bases);
-    }
     return poly;
+}
+
+void gp_bases_finish(gp_poly *poly) {
+    const gp_bases bases = bases_of(poly);
+    if (!bases.window_bits) return;
+    gp_device_stage(poly->device, "build tables");
+    GP_RUN(poly->device, fill_table, &bases);
+}
+
+gp_poly *gp_upload_bases(gp_device *device, const char *name, const void *host, size_t count,
+                         bool table) {
+    gp_poly *poly = gp_bases_new(device, name, count, table);
+    gp_poly_write(poly, 0, host, count);
+    gp_bases_finish(poly);
+    return poly;
+}
+
+gp_poly *gp_lagrange_bases(const char *name, const gp_poly *bases, unsigned log_n) {
+    gp_device *device = bases->device;
+    GP_REQUIRE(device, bases->type == GP_TYPE_G1 && bases->length >> log_n);
+    gp_poly *out = gp_bases_new(device, name, (size_t)1 << log_n, false);
+    gp_block *scratch = gp_block_new(device, GP_ASK(device, lagrange_size, log_n));
+    GP_RUN(device, lagrange, gp_poly_memory(out, 0), gp_poly_memory(bases, 0), log_n,
+           gp_fr_root(log_n), gp_block_memory(scratch));
+    gp_block_free(scratch);
+    return out;
 }
 
 gp_poly *gp_generator_multiples(const char *name, const gp_poly *scalars) {

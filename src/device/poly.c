@@ -46,6 +46,20 @@ void gp_poly_read(void *host, const gp_poly *poly, size_t first, size_t count) {
         memset(host, 0, count * gp_type_size(poly->type));
 }
 
+gp_region gp_poly_region(const gp_poly *poly, size_t first, size_t count) {
+    void *memory = range(poly, first, count);
+    return (gp_region){poly->device->backend, memory,
+                       memory ? count * gp_type_size(poly->type) : 0};
+}
+
+void gp_write_ahead(gp_region region, const void *host) {
+    if (region.bytes) GP_ASK(&region, upload_ahead, region.memory, host, region.bytes);
+}
+
+void gp_read_behind(void *host, gp_region region) {
+    if (region.bytes) GP_ASK(&region, download_behind, host, region.memory, region.bytes);
+}
+
 gp_poly *gp_upload(gp_device *device, const char *name, gp_type type, const void *host,
                    size_t count, size_t length) {
     gp_poly *poly = gp_poly_new(device, name, type, GP_VALUES, length);

@@ -44,6 +44,22 @@ gp_poly *gp_upload(gp_device *device, const char *name, gp_type type, const void
 /* The values first * ratio^i. */
 gp_poly *gp_powers(gp_device *device, const char *name, gp_fr first, gp_fr ratio, size_t length);
 
+/* Transfers beside the kernels. The job's thread takes a region, and another thread may then copy
+ * it: one thread in each direction at a time, touching nothing else of the device. No kernel may
+ * use those elements meanwhile, so call gp_device_sync before starting the thread, and join it
+ * before their next use. In a plan, and after a failure, regions are empty and nothing is copied.
+ */
+
+typedef struct {
+    struct gp_backend *backend;
+    void *memory;
+    size_t bytes;
+} gp_region;
+
+gp_region gp_poly_region(const gp_poly *poly, size_t first, size_t count);
+void gp_write_ahead(gp_region region, const void *host);
+void gp_read_behind(void *host, gp_region region);
+
 /* Row-wise work. */
 
 gp_term gp_constant(gp_device *device, gp_fr value);
@@ -83,10 +99,17 @@ gp_poly *gp_link_cells(const char *name, const gp_poly *hints, size_t columns, s
 
 /* Points. */
 
-/* Bases for MSMs, from the host. A table makes each MSM faster, for about thirteen times the
- * memory and the time of ten MSMs. */
+/* Room for the bases of MSMs: fill it by gp_poly_write, and then finish it. A table makes each MSM
+ * faster, for about thirteen times the memory and the time of ten MSMs. */
+gp_poly *gp_bases_new(gp_device *device, const char *name, size_t count, bool table);
+/* Builds the table, if there is one. */
+void gp_bases_finish(gp_poly *bases);
+/* Finished bases, from the host. */
 gp_poly *gp_upload_bases(gp_device *device, const char *name, const void *host, size_t count,
                          bool table);
+/* The bases, without a table, that commit to 2^log_n values as the first 2^log_n of `bases` commit
+ * to their coefficients. */
+gp_poly *gp_lagrange_bases(const char *name, const gp_poly *bases, unsigned log_n);
 /* Each scalar times the generator. */
 gp_poly *gp_generator_multiples(const char *name, const gp_poly *scalars);
 /* host[k] = the sum of scalars[k][i] * bases[i] */

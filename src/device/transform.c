@@ -1,13 +1,17 @@
 /* Operations in which an element of the result depends on many rows. */
 #include "device/internal.h"
 
+static bool same_transform(const gp_ntt *a, const gp_ntt *b) {
+    return a->field == b->field && a->log_n == b->log_n && a->inverse == b->inverse &&
+           a->reversed_in == b->reversed_in && a->reversed_out == b->reversed_out &&
+           gp_element_equal(a->field, a->root, b->root) &&
+           gp_element_equal(a->field, a->shift, b->shift);
+}
+
 /* Twiddles are made at a transform's first use, and kept. */
 static const gp_block *twiddles_for(gp_device *device, const gp_ntt *ntt) {
     for (const gp_block *block = device->lowest; block; block = block->next)
-        if (block->holds_twiddles && block->ntt.log_n == ntt->log_n &&
-            block->ntt.inverse == ntt->inverse && gp_fr_equal(block->ntt.root, ntt->root) &&
-            gp_fr_equal(block->ntt.shift, ntt->shift))
-            return block;
+        if (block->holds_twiddles && same_transform(&block->ntt, ntt)) return block;
     gp_block *block = gp_block_new(device, GP_ASK(device, twiddles_size, ntt));
     block->holds_twiddles = true;
     block->ntt = *ntt;
@@ -19,11 +23,11 @@ static gp_poly *transform(const char *name, const gp_poly *in, unsigned log_n, g
                           size_t length) {
     gp_device *device = in->device;
     GP_REQUIRE(device, in->form.coefficients != form.coefficients && length >> log_n);
-    const gp_ntt ntt = {gp_fr_root(log_n), form.coefficients ? in->form.shift : form.shift, log_n,
-                        form.coefficients};
+    const gp_fr shift = form.coefficients ? in->form.shift : form.shift;
+    const gp_ntt ntt = {GP_BN254, {gp_fr_root(log_n)}, {shift}, log_n, form.coefficients};
     const gp_block *twiddles = twiddles_for(device, &ntt);
     gp_poly *out = gp_poly_new(device, name, GP_TYPE_FR, form, length);
-    GP_RUN(device, ntt, gp_poly_memory(out, 0), gp_poly_memory(in, 0), in->length, &ntt,
+    GP_RUN(device, ntt, gp_poly_memory(out, 0), gp_poly_memory(in, 0), in->length, 1, &ntt,
            gp_block_memory(twiddles));
     return out;
 }

@@ -106,11 +106,11 @@ static void check_scans(unsigned log_n) {
 static void run_ntt(gp_fr *out, const gp_fr *in, const gp_ntt *ntt) {
     static const char *const labels[2][2] = {{"NTT", "inverse NTT"},
                                              {"coset NTT", "inverse coset NTT"}};
-    const bool coset = !gp_fr_equal(ntt->shift, gp_fr_one());
+    const bool coset = !gp_fr_equal(ntt->shift.fr, gp_fr_one());
     void *twiddles = device_scratch(KERNEL(twiddles_size, ntt));
     TIMED("twiddles", ntt->log_n, KERNEL(twiddles, twiddles, ntt));
     TIMED(labels[coset][ntt->inverse], ntt->log_n,
-          KERNEL(ntt, out, in, (size_t)1 << ntt->log_n, ntt, twiddles));
+          KERNEL(ntt, out, in, (size_t)1 << ntt->log_n, 1, ntt, twiddles));
 }
 
 /* For f = the sequence, f(x) (ratio x - 1) = first ((ratio x)^n - 1) is constant on the coset. */
@@ -118,7 +118,7 @@ static void check_ntt_on(unsigned log_n, gp_fr shift) {
     const size_t n = (size_t)1 << log_n;
     begin_check("forward NTT of 2^%u", log_n);
     const sequence s = random_sequence();
-    gp_ntt ntt = {gp_fr_root(log_n), shift, log_n};
+    gp_ntt ntt = {GP_BN254, {gp_fr_root(log_n)}, {shift}, log_n};
     gp_fr *work = device_sequence(s, n), *values = device_output(n * sizeof *values);
     run_ntt(values, work, &ntt);
 
@@ -133,7 +133,7 @@ static void check_ntt_on(unsigned log_n, gp_fr shift) {
         .column_count = 2,
         .step_count = 3,
     };
-    KERNEL(powers, work, n, start, ntt.root);
+    KERNEL(powers, work, n, start, ntt.root.fr);
     KERNEL(map, work, n, &program);
     expect_sequence(work, n,
                     (sequence){gp_fr_mul(s.first, gp_fr_sub(gp_fr_pow(start, n), one)), one});
