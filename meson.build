@@ -38,9 +38,10 @@ libraries = [
 
 subdir('cuda')
 subdir('src')
+command_line = cli.as_link_whole()
 gpuprove = executable(
     'gpuprove',
-    dependencies: [cli, cuda_backend],
+    dependencies: [command_line, cuda_backend],
     link_language: 'c',
     install: true,
 )
