@@ -3,6 +3,7 @@ subdir('cpu')
 
 core_sources = files(
     'base/bytes.c',
+    'base/disk.c',
     'base/input.c',
     'base/log.c',
     'base/output.c',
@@ -41,6 +42,7 @@ core_sources = files(
     'scheme/circom/from_zkey.c',
     'scheme/circom/load.c',
     'scheme/circom/store.c',
+    'scheme/plonk/export.c',
     'scheme/plonk/json.c',
     'scheme/plonk/plonk.c',
     'scheme/plonk/protocol.c',

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "base/log.h"
 #include "cli/command.h"
 #include "math/u256.h"
 
@@ -27,13 +28,9 @@ static gp_status write_calldata(FILE *stream, const gp_scheme *scheme, const gp_
     return status;
 }
 
-static gp_status run_export(gp_run *run) {
+static gp_status export_document(gp_run *run, bool calldata) {
     const char *path = run->options.value[GP_OPT_OUTPUT];
     const char *publics_path = run->options.value[GP_OPT_PUBLIC];
-    const bool calldata = strcmp(run->files[0], "calldata") == 0;
-    if (!calldata && (strcmp(run->files[0], "json") != 0 || run->file_count > 2))
-        return GP_FAIL(GP_USAGE, "usage: gpuprove export %s", GP_EXPORT_COMMAND.usage);
-
     gp_document *document = &run->documents[0];
     const gp_scheme *scheme;
     GP_TRY(gp_run_read_document(run, document, &scheme, run->files[1],
@@ -51,10 +48,43 @@ static gp_status run_export(gp_run *run) {
     return gp_json_write(run->outputs[1].stream, document->publics);
 }
 
+static gp_status export_zkey(gp_run *run) {
+    const gp_input *input;
+    char derived[PATH_MAX];
+    const char *path = run->options.value[GP_OPT_OUTPUT];
+    if (!path) {
+        GP_TRY(gp_path_derive(derived, run->files[1], NULL, ".zkey"));
+        path = derived;
+    }
+    GP_TRY(gp_claim_output(path, "the export"));
+    gp_stage("read setup");
+    GP_TRY(gp_run_open(run, &input, run->files[1]));
+    GP_TRY(gp_device_open(&run->device, &run->options.device));
+    GP_TRY(gp_setup_open(&run->setup, input));
+
+    const gp_circuit *circuit = run->setup.circuit;
+    gp_status status = gp_output_open(&run->outputs[0], path);
+    if (status == GP_OK)
+        status = circuit->scheme->export_zkey(circuit, run->device, &run->outputs[0]);
+    if (status == GP_OK) gp_stage("flush");
+    GP_TRY(gp_outputs_close(run->outputs, 1, status));
+    gp_log(GP_INFO, "wrote %s", path);
+    return GP_OK;
+}
+
+static gp_status run_export(gp_run *run) {
+    const char *what = run->files[0];
+    if (strcmp(what, "calldata") == 0) return export_document(run, true);
+    if (strcmp(what, "json") == 0 && run->file_count == 2) return export_document(run, false);
+    if (strcmp(what, "zkey") == 0 && run->file_count == 2 && !run->options.value[GP_OPT_PUBLIC])
+        return export_zkey(run);
+    return GP_FAIL(GP_USAGE, "usage: gpuprove export %s", GP_EXPORT_COMMAND.usage);
+}
+
 const gp_command GP_EXPORT_COMMAND = {
     "export",
-    "(calldata PROOF [PUBLIC] | json FILE) [-o OUT] [--public FILE]",
-    "Write a proof as contract calldata, or a proof or key as snarkjs's JSON.",
+    "(calldata PROOF [PUBLIC] | json FILE [--public FILE] | zkey SETUP) [-o OUT]",
+    "Write a proof as contract calldata, or a proof, key or setup in snarkjs's format.",
     2,
     3,
     GP_TAKES(OUTPUT) | GP_TAKES(PUBLIC),

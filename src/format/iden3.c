@@ -65,3 +65,20 @@ gp_status gp_iden3_prime(const gp_iden3 *file, gp_cursor *header, const gp_modul
 gp_status gp_iden3_header_end(const gp_iden3 *file, const gp_cursor *header) {
     return header->overrun ? GP_BAD_INPUT(file, "the header is cut short") : GP_OK;
 }
+
+void gp_iden3_write_start(FILE *stream, const char magic[4], uint32_t version, uint32_t sections) {
+    fwrite(magic, 1, 4, stream);
+    fwrite(&version, sizeof version, 1, stream);
+    fwrite(&sections, sizeof sections, 1, stream);
+}
+
+void gp_iden3_write_section(FILE *stream, uint32_t id, uint64_t size) {
+    fwrite(&id, sizeof id, 1, stream);
+    fwrite(&size, sizeof size, 1, stream);
+}
+
+void gp_iden3_write_prime(FILE *stream, const gp_modulus *modulus) {
+    const uint32_t size = sizeof modulus->p;
+    fwrite(&size, sizeof size, 1, stream);
+    fwrite(&modulus->p, size, 1, stream);
+}

@@ -1,25 +1,58 @@
 #include "format/zkey.h"
 
-enum { PROTOCOL = 1, HEADER = 2, SUM_WIRES = 3, HINTS = 4, SELECTORS = 7, SRS = 14 };
+#define VERSION 1
+
+enum { GROTH16 = 1, PLONK = 2, FFLONK = 10 };
 _Static_assert(sizeof(gp_sum_wire) == 72, "gp_sum_wire is read as it lies in the file");
 
+size_t gp_zkey_lagrange_count(const gp_zkey *zkey) {
+    return gp_max(zkey->publics, 1);
+}
+
+static size_t section_size(const gp_zkey *zkey, unsigned id) {
+    const size_t n = (size_t)1 << zkey->log_n;
+    const size_t polynomial = (n + (n << GP_ZKEY_LOG_BLOWUP)) * sizeof(gp_fr);
+    switch (id) {
+    case GP_ZKEY_PROTOCOL:
+        return sizeof(uint32_t);
+    case GP_ZKEY_HEADER:
+        return 2 * (sizeof(uint32_t) + sizeof(gp_u256)) + 5 * sizeof(uint32_t) + 2 * sizeof(gp_fr) +
+               sizeof zkey->commitments + sizeof(gp_g2);
+    case GP_ZKEY_SUM_WIRES:
+        return zkey->sums * sizeof(gp_sum_wire);
+    case GP_ZKEY_SIGMAS:
+        return 3 * polynomial;
+    case GP_ZKEY_LAGRANGE:
+        return gp_zkey_lagrange_count(zkey) * polynomial;
+    case GP_ZKEY_SRS:
+        return (n + 6) * sizeof(gp_g1);
+    default:
+        return id < GP_ZKEY_SELECTORS ? zkey->gates * sizeof(uint32_t) : polynomial;
+    }
+}
+
+static gp_status find_section(gp_bytes *out, const gp_zkey *zkey, const gp_iden3 *file,
+                              unsigned id) {
+    return gp_iden3_sized_section(out, file, id, section_size(zkey, id));
+}
+
 static gp_status open_sections(gp_iden3 *file, const gp_input *input) {
-    return gp_iden3_open(file, input, GP_FILE_ZKEY, "a snarkjs .zkey", 1);
+    return gp_iden3_open(file, input, GP_FILE_ZKEY, "a snarkjs .zkey", VERSION);
 }
 
 gp_status gp_zkey_protocol(const char **protocol, const gp_input *input) {
     gp_iden3 file;
     gp_cursor section;
     GP_TRY(open_sections(&file, input));
-    GP_TRY(gp_iden3_section(&section, &file, PROTOCOL));
+    GP_TRY(gp_iden3_section(&section, &file, GP_ZKEY_PROTOCOL));
     const uint32_t id = gp_take_u32(&section);
-    *protocol = id == 1 ? "groth16" : id == 2 ? "plonk" : id == 10 ? "fflonk" : NULL;
+    *protocol = id == GROTH16 ? "groth16" : id == PLONK ? "plonk" : id == FFLONK ? "fflonk" : NULL;
     return *protocol ? GP_OK : GP_BAD_INPUT(input, "is for an unknown protocol, number %u", id);
 }
 
 static gp_status read_header(gp_zkey *zkey, const gp_iden3 *file) {
     gp_cursor header;
-    GP_TRY(gp_iden3_section(&header, file, HEADER));
+    GP_TRY(gp_iden3_section(&header, file, GP_ZKEY_HEADER));
     GP_TRY(gp_iden3_prime(file, &header, &GP_FQ));
     GP_TRY(gp_iden3_prime(file, &header, &GP_FR));
     zkey->wires = gp_take_u32(&header);
@@ -44,15 +77,12 @@ gp_status gp_zkey_open(gp_zkey *zkey, const gp_input *input) {
     gp_iden3 file;
     GP_TRY(open_sections(&file, input));
     GP_TRY(read_header(zkey, &file));
-    const size_t n = (size_t)1 << zkey->log_n;
-    GP_TRY(gp_iden3_sized_section(&zkey->sum_wires, &file, SUM_WIRES,
-                                  zkey->sums * sizeof(gp_sum_wire)));
+    GP_TRY(find_section(&zkey->sum_wires, zkey, &file, GP_ZKEY_SUM_WIRES));
     for (unsigned j = 0; j < GP_COUNT(zkey->hints); j++)
-        GP_TRY(gp_iden3_sized_section(&zkey->hints[j], &file, HINTS + j, (size_t)4 * zkey->gates));
+        GP_TRY(find_section(&zkey->hints[j], zkey, &file, GP_ZKEY_HINTS + j));
     for (unsigned j = 0; j < GP_COUNT(zkey->selectors); j++)
-        GP_TRY(gp_iden3_sized_section(&zkey->selectors[j], &file, SELECTORS + j,
-                                      5 * n * sizeof(gp_fr)));
-    return gp_iden3_sized_section(&zkey->srs.points, &file, SRS, (n + 6) * sizeof(gp_g1));
+        GP_TRY(find_section(&zkey->selectors[j], zkey, &file, GP_ZKEY_SELECTORS + j));
+    return find_section(&zkey->srs.points, zkey, &file, GP_ZKEY_SRS);
 }
 
 gp_sum_wire gp_zkey_sum_wire(const gp_zkey *zkey, size_t i) {
@@ -67,10 +97,38 @@ uint32_t gp_zkey_hint(const gp_zkey *zkey, size_t column, size_t row) {
     return wire;
 }
 
-/* A polynomial is stored as n coefficients, then its values on the domain of size 4n. */
 gp_fr gp_zkey_selector(const gp_zkey *zkey, size_t column, size_t row) {
     gp_fr value;
-    const size_t at = ((size_t)1 << zkey->log_n) + 4 * row;
+    const size_t at = ((size_t)1 << zkey->log_n) + (row << GP_ZKEY_LOG_BLOWUP);
     memcpy(&value, zkey->selectors[column].data + at * sizeof value, sizeof value);
     return value;
+}
+
+size_t gp_zkey_file_size(const gp_zkey *zkey) {
+    size_t size = GP_IDEN3_FRAMING;
+    for (unsigned id = GP_ZKEY_PROTOCOL; id <= GP_ZKEY_SRS; id++)
+        size += GP_IDEN3_FRAMING + section_size(zkey, id);
+    return size;
+}
+
+void gp_zkey_write_section(FILE *stream, const gp_zkey *zkey, unsigned id) {
+    gp_iden3_write_section(stream, id, section_size(zkey, id));
+}
+
+void gp_zkey_write_header(FILE *stream, const gp_zkey *zkey) {
+    gp_iden3_write_start(stream, "zkey", VERSION, GP_ZKEY_SRS);
+    const uint32_t protocol = PLONK;
+    gp_zkey_write_section(stream, zkey, GP_ZKEY_PROTOCOL);
+    fwrite(&protocol, sizeof protocol, 1, stream);
+
+    const uint32_t counts[] = {zkey->wires, zkey->publics, 1U << zkey->log_n, zkey->sums,
+                               zkey->gates};
+    gp_zkey_write_section(stream, zkey, GP_ZKEY_HEADER);
+    gp_iden3_write_prime(stream, &GP_FQ);
+    gp_iden3_write_prime(stream, &GP_FR);
+    fwrite(counts, sizeof counts, 1, stream);
+    fwrite(&zkey->k1, sizeof zkey->k1, 1, stream);
+    fwrite(&zkey->k2, sizeof zkey->k2, 1, stream);
+    fwrite(zkey->commitments, sizeof zkey->commitments, 1, stream);
+    fwrite(&zkey->srs.tau_g2, sizeof zkey->srs.tau_g2, 1, stream);
 }

@@ -36,6 +36,8 @@ struct gp_scheme {
     gp_status (*store)(const gp_circuit *circuit, gp_container *setup, gp_document *key);
     /* The key that an upstream proving key holds. */
     gp_status (*import_key)(gp_document *key, const gp_input *input);
+    /* Writes an opened circuit as snarkjs's proving key, with a device job of its own. */
+    gp_status (*export_zkey)(const gp_circuit *circuit, gp_device *device, const gp_output *output);
 
     /* Proving. `load` and `prove` are parts of device jobs; when planned, they get no witness. */
     gp_status (*open)(gp_circuit **circuit, const gp_container *setup, const gp_document *key);

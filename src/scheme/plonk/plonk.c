@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "scheme/plonk/export.h"
 #include "scheme/plonk/prover.h"
 
 static gp_status new_circuit(gp_circuit **out) {
@@ -131,6 +132,7 @@ const gp_scheme GP_PLONK = {
     .preprocess = preprocess,
     .store = store,
     .import_key = import_key,
+    .export_zkey = gp_plonk_export_zkey,
     .open = open_setup,
     .load = gp_plonk_load,
     .prove = gp_plonk_prove,
