@@ -8,3 +8,4 @@ endif
 subdir('kernels')
 subdir('emulator')
 subdir('cli')
+subdir('unit')
