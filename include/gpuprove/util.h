@@ -32,6 +32,14 @@ static inline unsigned gp_log2_up(size_t n) {
     return n <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(n - 1);
 }
 
+/* The low `bits` bits of a, in reverse order. */
+static inline size_t gp_reverse_bits(size_t a, unsigned bits) {
+    size_t out = 0;
+    for (unsigned i = 0; i < bits; i++, a >>= 1)
+        out = out << 1 | (a & 1);
+    return out;
+}
+
 /* memcpy on several threads; one core moves a fifth of what PCIe carries. */
 void gp_parallel_copy(void *out, const void *in, size_t bytes);
 

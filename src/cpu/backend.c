@@ -12,6 +12,7 @@
 typedef struct {
     gp_backend base;
     gp_kernels kernels;
+    const gp_cpu_ntt *transforms[GP_FIELDS];
 } cpu_backend;
 
 static void close_backend(gp_backend *b) {
@@ -23,10 +24,30 @@ static gp_status sync_backend(gp_backend *b) {
     return GP_OK;
 }
 
-#define SET_LEVEL(kernels, level)                                                                  \
-    (gp_cpu_set_map_##level(kernels), gp_cpu_set_ntt_##level(kernels),                             \
-     gp_cpu_set_scan_##level(kernels), gp_cpu_set_points_##level(kernels),                         \
-     gp_cpu_set_msm_##level(kernels))
+static const gp_cpu_ntt *transform_for(gp_backend *b, const gp_ntt *ntt) {
+    return ((cpu_backend *)b)->transforms[ntt->field];
+}
+
+static size_t twiddles_size(gp_backend *b, const gp_ntt *ntt) {
+    return transform_for(b, ntt)->plan_size;
+}
+
+static void twiddles(gp_backend *b, void *out, const gp_ntt *ntt) {
+    transform_for(b, ntt)->prepare(out, ntt);
+}
+
+static void run_ntt(gp_backend *b, void *out, const void *in, size_t length, size_t columns,
+                    const gp_ntt *ntt, const void *plan) {
+    transform_for(b, ntt)->run(plan, out, in, length, columns);
+}
+
+#define SET_LEVEL(cpu, level)                                                                      \
+    (gp_cpu_set_map_##level(&(cpu)->kernels), gp_cpu_set_scan_##level(&(cpu)->kernels),            \
+     gp_cpu_set_points_##level(&(cpu)->kernels), gp_cpu_set_lagrange_##level(&(cpu)->kernels),     \
+     gp_cpu_set_msm_##level(&(cpu)->kernels),                                                      \
+     (cpu)->transforms[GP_BN254] = &gp_cpu_ntt_bn254_##level,                                      \
+     (cpu)->transforms[GP_GOLDILOCKS] = &gp_cpu_ntt_goldilocks_##level,                            \
+     (cpu)->transforms[GP_BABYBEAR] = &gp_cpu_ntt_babybear_##level)
 
 #ifdef __x86_64__
 #define HAS(feature) __builtin_cpu_supports(feature)
@@ -34,8 +55,8 @@ static gp_status sync_backend(gp_backend *b) {
 /* The instructions that meson.build allows each level. Clang 14 has no name for ADX. */
 static bool is_supported(gp_cpu_level level) {
     unsigned eax, ebx, ecx, edx;
-    const bool adx = HAS("bmi") && HAS("bmi2") && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) &&
-                     ebx & bit_ADX;
+    const bool adx = HAS("avx2") && HAS("bmi") && HAS("bmi2") &&
+                     __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && ebx & bit_ADX;
     const bool ifma = adx && HAS("avx512bw") && HAS("avx512dq") && HAS("avx512ifma") &&
                       HAS("avx512vbmi2") && HAS("avx512vl");
     return level == GP_CPU_IFMA ? ifma : level == GP_CPU_ADX ? adx : true;
@@ -56,12 +77,15 @@ gp_status gp_cpu_open_level(gp_backend **out, gp_cpu_level level) {
     gp_kernels *kernels = &cpu->kernels;
     kernels->close = close_backend;
     kernels->sync = sync_backend;
+    kernels->twiddles_size = twiddles_size;
+    kernels->twiddles = twiddles;
+    kernels->ntt = run_ntt;
     gp_cpu_set_memory(kernels);
     gp_cpu_set_link(kernels);
-    if (level == GP_CPU_PORTABLE) SET_LEVEL(kernels, portable);
+    if (level == GP_CPU_PORTABLE) SET_LEVEL(cpu, portable);
 #ifdef __x86_64__
-    if (level == GP_CPU_ADX) SET_LEVEL(kernels, adx);
-    if (level == GP_CPU_IFMA) SET_LEVEL(kernels, ifma);
+    if (level == GP_CPU_ADX) SET_LEVEL(cpu, adx);
+    if (level == GP_CPU_IFMA) SET_LEVEL(cpu, ifma);
 #endif
 
     cpu->base.kernels = kernels;

@@ -25,9 +25,6 @@
 #include "cpu/kernels.h"
 #include "gpuprove/util.h"
 
-#include <string.h>
-
-#define LANE_INLINE static inline __attribute__((always_inline))
 /* The field's own function, as in FIELD(mul). */
 #define FIELD(name) LEVEL_EXPAND(LANE_FIELD, name)
 
@@ -52,25 +49,6 @@ LANE_INLINE element modulus_times(unsigned k) {
 #include "cpu/lanes_scalar.h"
 #endif
 
-static const element ZERO = {{0}};
-
-LANE_INLINE vec v_zero(void) {
-    return v_splat(&ZERO);
-}
-
-LANE_INLINE vec v_one(void) {
-    const element one = FIELD(one)();
-    return v_splat(&one);
-}
-
-LANE_INLINE vec v_add(vec a, vec b) {
-    return v_carry(loose_add(a, b));
-}
-
-LANE_INLINE vec v_sub(vec a, vec b, unsigned k) {
-    return v_carry(loose_sub(a, b, k));
-}
-
 /* LANES neighbouring elements. */
 LANE_INLINE vec v_load(const element *in) {
     const element *from[LANES];
@@ -86,38 +64,35 @@ LANE_INLINE void v_store(element *out, vec a) {
     v_scatter(to, a);
 }
 
-/* in[first + lane], or zero from in[end] on. */
-LANE_INLINE vec v_load_before(const element *in, size_t first, size_t end) {
-    if (first + LANES <= end) return v_load(in + first);
-    const element *from[LANES];
-    for (size_t lane = 0; lane < LANES; lane++)
-        from[lane] = first + lane < end ? in + first + lane : &ZERO;
-    return v_gather(from);
-}
-
-/* Writes out[first + lane], stopping before out[end]. */
-LANE_INLINE void v_store_before(element *out, size_t first, size_t end, vec a) {
-    if (first + LANES <= end) {
-        v_store(out + first, a);
-    } else if (first < end) {
-        element all[LANES];
-        v_store(all, a);
-        memcpy(out + first, all, (end - first) * sizeof *out);
+/* out[t] takes element t of each lane's run. */
+LANE_INLINE void v_load_runs(vec *out, const element *const in[LANES], size_t count) {
+    for (size_t t = 0; t < count; t++) {
+        const element *from[LANES];
+        for (size_t lane = 0; lane < LANES; lane++)
+            from[lane] = in[lane] + t;
+        out[t] = v_gather(from);
     }
 }
 
-/* Asks the cache for LANES neighbouring elements. */
-LANE_INLINE void v_prefetch(const element *in) {
-    for (size_t lane = 0; lane < LANES; lane += 2)
-        __builtin_prefetch(in + lane);
+/* The reverse, for loose values too. */
+LANE_INLINE void v_store_runs(element *const out[LANES], const vec *in, size_t count) {
+    for (size_t t = 0; t < count; t++) {
+        element *to[LANES];
+        for (size_t lane = 0; lane < LANES; lane++)
+            to[lane] = out[lane] + t;
+        v_scatter(to, v_carry(in[t]));
+    }
 }
 
-/* first * ratio^lane, below p. */
-static inline vec v_powers(element first, element ratio) {
-    element powers[LANES] = {first};
-    for (size_t lane = 1; lane < LANES; lane++)
-        powers[lane] = FIELD(mul)(powers[lane - 1], ratio);
-    return v_load(powers);
+#include "cpu/lanes_common.h"
+
+LANE_INLINE vec v_one(void) {
+    const element one = FIELD(one)();
+    return v_splat(&one);
+}
+
+LANE_INLINE vec v_sub(vec a, vec b, unsigned k) {
+    return v_carry(loose_sub(a, b, k));
 }
 
 /* The inverses, below p, of non-zero lanes below 2p, with one inversion for all. */

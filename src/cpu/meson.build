@@ -1,6 +1,7 @@
 # Each template is compiled once per level, with that level's instructions allowed.
 cpu_templates = files(
     'buckets_tmpl.c',
+    'lagrange_tmpl.c',
     'map_tmpl.c',
     'msm_tmpl.c',
     'ntt_tmpl.c',
@@ -24,6 +25,18 @@ foreach level, flags : cpu_levels
         include_directories: includes,
         dependencies: libraries,
     )
+    # The NTT also serves the fields of one word. Only they gain from AVX2.
+    foreach bits : ['32', '64']
+        cpu_libraries += static_library(
+            'cpu_@0@_@1@'.format(level, bits),
+            'ntt_tmpl.c',
+            c_args: ['-DGP_LEVEL=' + level, '-DGP_WORD_BITS=' + bits] + flags + (
+                level == 'adx' ? ['-mavx2'] : []
+            ),
+            include_directories: includes,
+            dependencies: libraries,
+        )
+    endforeach
 endforeach
 
 cpu_backend = declare_dependency(

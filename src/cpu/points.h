@@ -20,6 +20,13 @@ typedef struct {
     gp_g1 *out[GP_MAX_PAIRS];
 } gp_pairs;
 
+static inline void gp_set_pair(gp_pairs *pairs, size_t i, gp_g1 *out, const gp_g1 *left,
+                               const gp_g1 *right) {
+    pairs->left[i] = (gp_point_ref)left;
+    pairs->right[i] = (gp_point_ref)right;
+    pairs->out[i] = out;
+}
+
 /* Adds the first `count` pairs, of any points. A sum, like its left point, stands for its negative
  * if left[i] says so. All points are read before any is written. Entries from `count` on are lost.
  */

@@ -82,17 +82,10 @@ LANE_INLINE void begin_addition(addition *a, const gp_pairs *pairs, size_t first
     if (__builtin_expect(special, 0)) mend_slopes(a, pairs, first);
 }
 
-static inline void set_pair(gp_pairs *pairs, size_t i, gp_g1 *out, const gp_g1 *left,
-                            const gp_g1 *right) {
-    pairs->left[i] = (gp_point_ref)left;
-    pairs->right[i] = (gp_point_ref)right;
-    pairs->out[i] = out;
-}
-
 void LEVEL(gp_add_pairs)(gp_pairs *pairs, size_t count) {
     gp_g1 padding = {0};
     for (; count % LANES; count++)
-        set_pair(pairs, count, &padding, &padding, &padding);
+        gp_set_pair(pairs, count, &padding, &padding, &padding);
     addition additions[GP_MAX_PAIRS / LANES];
     vec product = v_one(); /* < 2p */
     for (size_t v = 0; v < count / LANES; v++) {
@@ -129,7 +122,7 @@ static void fill_table(gp_backend *b, const gp_bases *bases) {
             for (unsigned bit = 0; bit < bases->window_bits; bit++) {
                 const gp_g1 *in = bit ? out : out - bases->count;
                 for (size_t i = 0; i < count; i++)
-                    set_pair(&pairs, i, out + i, in + i, in + i);
+                    gp_set_pair(&pairs, i, out + i, in + i, in + i);
                 LEVEL(gp_add_pairs)(&pairs, count);
             }
         }
@@ -151,8 +144,8 @@ static void multiples(gp_backend *b, gp_g1 *out, const gp_fr *scalars, size_t n,
         }
         for (unsigned byte = 1; byte < 32; byte++) {
             for (size_t i = 0; i < count; i++)
-                set_pair(&pairs, i, sums + i, sums + i,
-                         &comb[256 * byte + gp_u256_bits(plain[i], 8 * byte, 8)]);
+                gp_set_pair(&pairs, i, sums + i, sums + i,
+                            &comb[256 * byte + gp_u256_bits(plain[i], 8 * byte, 8)]);
             LEVEL(gp_add_pairs)(&pairs, count);
         }
     }

@@ -29,7 +29,7 @@ typedef struct {
 } test_case;
 
 extern const test_case MEMORY_CASES[], MAP_CASES[], NTT_CASES[], SCAN_CASES[], LINK_CASES[],
-    MSM_CASES[], SCALED_CASES[], LARGE_CASES[], BENCH_CASES[];
+    MSM_CASES[], LAGRANGE_CASES[], SCALED_CASES[], LARGE_CASES[], BENCH_CASES[];
 
 /* How often a call is repeated to see that its result never changes. */
 #define REPEATS 10
@@ -66,9 +66,26 @@ gp_fr random_fr(void);
 gp_fr edge_fr(void);
 /* Uniform values with a share of edge values, which differs from call to call. */
 gp_fr *random_values(size_t n);
+/* Uniform, and not zero. */
+gp_element random_unit(gp_field field);
+/* As random_values, in any field's form in memory. */
+void *random_elements(gp_field field, size_t n);
 /* Lengths on both sides of likely block sizes, in rising order; false after the last. */
 bool awkward_size(size_t *n, size_t index);
 #define FOR_SIZES(n) for (size_t n, index_ = 0; awkward_size(&n, index_); index_++)
+
+/* Element i of a host array in the field's form in memory. */
+static inline gp_element element_at(gp_field field, const void *array, size_t i) {
+    const size_t size = gp_facts(field).size;
+    gp_element out = {gp_fr_zero()};
+    memcpy(&out, (const char *)array + i * size, size);
+    return out;
+}
+
+static inline void set_element(gp_field field, void *array, size_t i, gp_element value) {
+    const size_t size = gp_facts(field).size;
+    memcpy((char *)array + i * size, &value, size);
+}
 
 /* References that the checks at scale share with the others. */
 
@@ -82,14 +99,18 @@ void reference_link(uint32_t *out, const uint32_t *hints, size_t rows, size_t co
 
 typedef struct {
     const char *label;
-    unsigned log_n, runs;
+    unsigned log_n;
+    size_t items;
+    unsigned runs;
     double started, total, seconds[9];
 } stopwatch;
 
 bool keep_timing(stopwatch *watch);
 /* Makes a call: once in a test, and often enough for a median in a benchmark. */
-#define TIMED(label, log_n, call)                                                                  \
-    for (stopwatch watch_ = {label, log_n}; keep_timing(&watch_);)                                 \
+#define TIMED(label, log_n, call) TIMED_EACH(label, log_n, 1, call)
+/* The same, for the time of each of the call's `items`. */
+#define TIMED_EACH(label, log_n, items, call)                                                      \
+    for (stopwatch watch_ = {label, log_n, items}; keep_timing(&watch_);)                          \
     call
 /* Prints and forgets the medians so far. */
 void print_timings(void);

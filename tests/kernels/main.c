@@ -19,10 +19,10 @@ static const char USAGE[] =
     "  --threads N     threads for the CPU back end\n"
     "  --quick         few and small cases, for slow tools\n"
     "  --no-guards     exact allocations, so that compute-sanitizer sees reads past their ends\n"
-    "  --large         an NTT of 2^28 values and an MSM of 2^26 points\n"
+    "  --large         NTTs of 2^27 to 2^30 values, and an MSM of 2^26 points\n"
     "  --bench[=A:B]   time each kernel at 2^A, 2^(A+2) .. 2^B elements (16:24)\n";
 
-enum { BEST_CPU = GP_CPU_LEVELS, CUDA, TARGETS, MAX_CASES = 64 };
+enum { BEST_CPU = GP_CPU_LEVELS, CUDA, TARGETS, MAX_CASES = 96 };
 static const char *const TARGET_NAMES[TARGETS] = {"portable", "adx", "ifma", "cpu", "cuda"};
 
 test_options options = {.first_log_n = 16, .last_log_n = 24};
@@ -107,8 +107,9 @@ static int tear_down(void **state) {
 }
 
 static size_t select_cases(struct CMUnitTest *out) {
-    const test_case *const tests[] = {MEMORY_CASES, MAP_CASES, NTT_CASES,    SCAN_CASES,
-                                      LINK_CASES,   MSM_CASES, SCALED_CASES, NULL};
+    const test_case *const tests[] = {MEMORY_CASES,   MAP_CASES,    NTT_CASES,
+                                      SCAN_CASES,     LINK_CASES,   MSM_CASES,
+                                      LAGRANGE_CASES, SCALED_CASES, NULL};
     const test_case *const other[] = {options.large ? LARGE_CASES : BENCH_CASES, NULL};
     size_t count = 0;
     for (const test_case *const *list = options.large || options.bench ? other : tests; *list;

@@ -55,6 +55,28 @@ gp_fr *random_values(size_t n) {
     return values;
 }
 
+gp_element random_unit(gp_field field) {
+    if (field == GP_BN254) return (gp_element){random_fr()};
+    return gp_element_from_u64(field, 1 + random_below(gp_facts(field).modulus.limb[0] - 1));
+}
+
+/* Within one of zero or of a power of two, with either sign. */
+static gp_element edge_word(gp_field field) {
+    static const unsigned bits[] = {0, 1, 27, 31, 32, 33, 63};
+    const uint64_t power = UINT64_C(1) << bits[random_below(GP_COUNT(bits))];
+    const gp_element a = gp_element_from_u64(field, power - 1 + random_below(3));
+    return random_below(2) ? a : gp_element_sub(field, gp_element_from_u64(field, 0), a);
+}
+
+void *random_elements(gp_field field, size_t n) {
+    if (field == GP_BN254) return random_values(n);
+    const size_t one_in = 1 + random_below(8);
+    void *values = host_buffer(n * gp_facts(field).size);
+    for (size_t i = 0; i < n; i++)
+        set_element(field, values, i, random_below(one_in) ? random_unit(field) : edge_word(field));
+    return values;
+}
+
 bool awkward_size(size_t *n, size_t index) {
     static const size_t quick[] = {0, 1, 2, 33, 256, 1025, 4099};
     static const size_t full[] = {

@@ -1,64 +1,8 @@
 /* Checks whose cost on the host does not grow with their size, which also serve as the benchmark.
- * Inputs are geometric sequences made on the device, so results have closed forms. */
-#include "harness.h"
+ * Those of the NTT are in test_scaled_ntt.c. */
+#include "sequences.h"
 
-enum { SAMPLES = 24, MAP_PRODUCTS = 16, SIGN_PERIOD = 4096 };
-
-/* first * ratio^i. */
-typedef struct {
-    gp_fr first, ratio;
-} sequence;
-
-static sequence random_sequence(void) {
-    const gp_fr first = random_fr();
-    return (sequence){first, random_fr()};
-}
-
-static gp_fr term(sequence s, size_t i) {
-    return gp_fr_mul(s.first, gp_fr_pow(s.ratio, i));
-}
-
-/* The sum of term i * x^i for i < n, where ratio * x is not 1. */
-static gp_fr value_at(sequence s, size_t n, gp_fr x) {
-    const gp_fr q = gp_fr_mul(s.ratio, x), one = gp_fr_one();
-    const gp_fr sum = gp_fr_mul(gp_fr_sub(gp_fr_pow(q, n), one), gp_fr_inv(gp_fr_sub(q, one)));
-    return gp_fr_mul(s.first, sum);
-}
-
-static gp_fr *device_sequence(sequence s, size_t n) {
-    gp_fr *out = device_output(n * sizeof *out);
-    KERNEL(powers, out, n, s.first, s.ratio);
-    return out;
-}
-
-static size_t sample(size_t number, size_t n) {
-    return number == 0 ? 0 : number == 1 ? n - 1 : random_below(n);
-}
-
-static void expect_evaluation(const gp_fr *device, size_t n, gp_fr x, gp_fr expected) {
-    gp_fr *out = device_output(sizeof *out), value;
-    KERNEL(evaluate, out, device, n, x, device_scratch(KERNEL(scan_size, n)));
-    KERNEL(download, &value, out, sizeof value);
-    expect_sync();
-    CHECK(gp_fr_equal(value, expected), "the result's value at a random point is wrong");
-}
-
-/* Samples on the host; then all elements at once, by their value at a random point. */
-static void expect_sequence(const gp_fr *device, size_t n, sequence s) {
-    for (size_t number = 0; number < SAMPLES; number++) {
-        const size_t i = sample(number, n);
-        gp_fr value;
-        KERNEL(download, &value, device + i, sizeof value);
-        expect_sync();
-        CHECK(gp_fr_equal(value, term(s, i)), "element %zu is wrong", i);
-    }
-    const gp_fr x = random_fr();
-    expect_evaluation(device, n, x, value_at(s, n, x));
-}
-
-static gp_column plain_column(const gp_fr *data, size_t n) {
-    return (gp_column){data, NULL, n, 0, UINT64_MAX};
-}
+enum { MAP_PRODUCTS = 16, SIGN_PERIOD = 4096, MAX_LOG_TABLE = 24 };
 
 static void check_map(unsigned log_n) {
     const size_t n = (size_t)1 << log_n;
@@ -101,53 +45,6 @@ static void check_scans(unsigned log_n) {
     TIMED("grand product", log_n, KERNEL(grand_product, out, in, n, scratch));
     expect_sequence(out, n, (sequence){gp_fr_one(), x});
     end_check();
-}
-
-static void run_ntt(gp_fr *out, const gp_fr *in, const gp_ntt *ntt) {
-    static const char *const labels[2][2] = {{"NTT", "inverse NTT"},
-                                             {"coset NTT", "inverse coset NTT"}};
-    const bool coset = !gp_fr_equal(ntt->shift.fr, gp_fr_one());
-    void *twiddles = device_scratch(KERNEL(twiddles_size, ntt));
-    TIMED("twiddles", ntt->log_n, KERNEL(twiddles, twiddles, ntt));
-    TIMED(labels[coset][ntt->inverse], ntt->log_n,
-          KERNEL(ntt, out, in, (size_t)1 << ntt->log_n, 1, ntt, twiddles));
-}
-
-/* For f = the sequence, f(x) (ratio x - 1) = first ((ratio x)^n - 1) is constant on the coset. */
-static void check_ntt_on(unsigned log_n, gp_fr shift) {
-    const size_t n = (size_t)1 << log_n;
-    begin_check("forward NTT of 2^%u", log_n);
-    const sequence s = random_sequence();
-    gp_ntt ntt = {GP_BN254, {gp_fr_root(log_n)}, {shift}, log_n};
-    gp_fr *work = device_sequence(s, n), *values = device_output(n * sizeof *values);
-    run_ntt(values, work, &ntt);
-
-    const gp_fr start = gp_fr_mul(s.ratio, shift), one = gp_fr_one();
-    const gp_program program = {
-        .constants = {one},
-        .columns = {plain_column(work, n), plain_column(values, n)},
-        .steps = {{GP_STEP_LOAD, GP_OPERAND_COLUMN, 0},
-                  {GP_STEP_SUB, GP_OPERAND_CONSTANT, 0},
-                  {GP_STEP_MUL, GP_OPERAND_COLUMN, 1}},
-        .constant_count = 1,
-        .column_count = 2,
-        .step_count = 3,
-    };
-    KERNEL(powers, work, n, start, ntt.root.fr);
-    KERNEL(map, work, n, &program);
-    expect_sequence(work, n,
-                    (sequence){gp_fr_mul(s.first, gp_fr_sub(gp_fr_pow(start, n), one)), one});
-
-    begin_check("inverse NTT of 2^%u", log_n);
-    ntt.inverse = true;
-    run_ntt(work, values, &ntt);
-    expect_sequence(work, n, s);
-    end_check();
-}
-
-static void check_ntt(unsigned log_n) {
-    check_ntt_on(log_n, gp_fr_one());
-    check_ntt_on(log_n, random_fr());
 }
 
 static void check_link(unsigned log_n) {
@@ -204,15 +101,21 @@ static void check_sums(gp_bases bases, gp_fr *scalars, sequence logs, unsigned l
     }
 }
 
-/* The back end's choice of table, or 0 if that leaves no room for the rest. */
+/* The back end's choice of table, or 0 if that is too large or leaves no room for the rest. */
 static unsigned affordable_table_bits(size_t n) {
     const unsigned bits = KERNEL(table_bits, n);
-    if (!bits) return 0;
+    if (!bits || n > (size_t)1 << MAX_LOG_TABLE) return 0;
     const gp_msm plain = {{NULL, n, 0}, .lengths = {n}, .count = 1};
     const gp_msm table = {{NULL, n, bits}, .lengths = {n}, .count = 1};
     const size_t needed = n * (gp_msm_windows(bits) * sizeof(gp_g1) + sizeof(gp_fr)) +
                           KERNEL(msm_size, &plain) + KERNEL(msm_size, &table);
     return needed < backend->kernels->available(backend) / 10 * 9 ? bits : 0;
+}
+
+static const gp_g1 *device_comb(void) {
+    gp_g1 *comb = host_buffer(GP_COMB_SIZE * sizeof *comb);
+    gp_g1_comb(comb, gp_g1_generator());
+    return device_input(comb, GP_COMB_SIZE * sizeof *comb);
 }
 
 static void check_msm(unsigned log_n) {
@@ -222,9 +125,7 @@ static void check_msm(unsigned log_n) {
     const sequence logs = random_sequence();
     gp_fr *scalars = device_sequence(logs, n);
     gp_g1 *points = device_output(n * (bits ? gp_msm_windows(bits) : 1) * sizeof *points);
-    gp_g1 *host_comb = host_buffer(GP_COMB_SIZE * sizeof *host_comb);
-    gp_g1_comb(host_comb, gp_g1_generator());
-    const gp_g1 *comb = device_input(host_comb, GP_COMB_SIZE * sizeof *comb);
+    const gp_g1 *comb = device_comb();
     TIMED("multiples", log_n, KERNEL(multiples, points, scalars, n, comb));
     for (size_t number = 0; number < SAMPLES; number++) {
         const size_t i = sample(number, n);
@@ -241,11 +142,50 @@ static void check_msm(unsigned log_n) {
     end_check();
 }
 
+/* Samples; then all points at once, as their sum with the weights root^(ik) is input k. */
+static void check_lagrange(unsigned log_n) {
+    const size_t n = (size_t)1 << log_n, k = random_below(n);
+    begin_check("a Lagrange basis of 2^%u", log_n);
+    const sequence logs = random_sequence();
+    const gp_fr root = gp_fr_root(log_n), inverse_n = gp_fr_inv(gp_fr_from_u64(n));
+    gp_fr *scalars = device_sequence(logs, n);
+    gp_g1 *in = device_output(n * sizeof *in), *out = device_output(n * sizeof *out);
+    KERNEL(multiples, in, scalars, n, device_comb());
+    void *scratch = device_scratch(KERNEL(lagrange_size, log_n));
+    TIMED("Lagrange basis", log_n, KERNEL(lagrange, out, in, log_n, root, scratch));
+    for (size_t number = 0; number < SAMPLES; number++) {
+        const size_t i = sample(number, n);
+        const gp_g1 expected =
+            times_generator(gp_fr_mul(inverse_n, value_at(logs, n, gp_fr_pow(root, n - i))));
+        expect_elements(out + i, &expected, 1, sizeof expected);
+    }
+
+    KERNEL(powers, scalars, n, gp_fr_one(), gp_fr_pow(root, k));
+    const gp_msm msm = {{out, n, 0}, {scalars}, {n}, 1};
+    gp_xyzz sum = {0};
+    KERNEL(msm, &sum, &msm, device_scratch(KERNEL(msm_size, &msm)));
+    expect_sync();
+    CHECK(gp_g1_equal(gp_xyzz_to_g1(sum), times_generator(term(logs, k))), "a point is wrong");
+    end_check();
+}
+
 static void test_ntt(void) {
-    if (options.quick)
-        check_ntt(8);
-    else
-        check_ntt_on(21, random_fr());
+    check_ntt_on(options.quick ? 8 : 21, random_fr(), true);
+}
+
+static void test_word_ntts(void) {
+    for (gp_field field = GP_GOLDILOCKS; field < GP_FIELDS; field++)
+        check_columns(field, options.quick ? 8 : 21, 2, random_unit(field));
+}
+
+static void test_lagrange(void) {
+    check_lagrange(options.quick ? 4 : 12);
+}
+
+/* The orders' cost does not depend on the coset. */
+static void check_ntt(unsigned log_n) {
+    check_ntt_on(log_n, gp_fr_one(), true);
+    check_ntt_on(log_n, random_fr(), false);
 }
 
 static void test_rows(void) {
@@ -258,10 +198,9 @@ static void test_msm(void) {
 }
 
 const test_case SCALED_CASES[] = {
-    {"scaled_ntt", test_ntt},
-    {"scaled_rows", test_rows},
-    {"scaled_msm", test_msm},
-    {0},
+    {"scaled_ntt", test_ntt},           {"scaled_word_ntts", test_word_ntts},
+    {"scaled_lagrange", test_lagrange}, {"scaled_rows", test_rows},
+    {"scaled_msm", test_msm},           {0},
 };
 
 static void skip_without_room(size_t gib) {
@@ -275,6 +214,13 @@ static void test_large_ntt(void) {
     check_ntt(28);
 }
 
+/* More than 2^32 bytes in one column, and then more than 2^32 elements in all. */
+static void test_large_word_ntts(void) {
+    skip_without_room(34);
+    check_columns(GP_GOLDILOCKS, 30, 1, random_unit(GP_GOLDILOCKS));
+    check_columns(GP_BABYBEAR, 27, 33, random_unit(GP_BABYBEAR));
+}
+
 static void test_large_msm(void) {
     skip_without_room(9);
     check_msm(26);
@@ -282,6 +228,7 @@ static void test_large_msm(void) {
 
 const test_case LARGE_CASES[] = {
     {"large_ntt", test_large_ntt},
+    {"large_word_ntts", test_large_word_ntts},
     {"large_msm", test_large_msm},
     {0},
 };
@@ -311,7 +258,39 @@ static void bench_msm(void) {
     bench(check_msm);
 }
 
+/* Up to 64 columns, in at most 2 GiB. */
+static void bench_columns(gp_field field) {
+    const gp_field_facts facts = gp_facts(field);
+    const size_t last = gp_min(options.last_log_n, facts.two_adicity);
+    for (unsigned log_n = options.first_log_n; log_n <= last; log_n += 2)
+        check_columns(field, log_n, gp_min(64, ((size_t)2 << 30) / facts.size >> log_n),
+                      gp_element_one(field));
+}
+
+static void bench_goldilocks(void) {
+    bench_columns(GP_GOLDILOCKS);
+}
+
+static void bench_babybear(void) {
+    bench_columns(GP_BABYBEAR);
+}
+
+/* It costs about log n scalar products a point, so it stops early. */
+static void bench_lagrange(void) {
+    const size_t last = gp_min(options.last_log_n, backend->in_use ? 22 : 14);
+    if (options.first_log_n > last) skip();
+    for (unsigned log_n = options.first_log_n; log_n <= last; log_n += 2)
+        check_lagrange(log_n);
+}
+
 const test_case BENCH_CASES[] = {
-    {"map", bench_map}, {"scan", bench_scans}, {"link", bench_link},
-    {"ntt", bench_ntt}, {"msm", bench_msm},    {0},
+    {"map", bench_map},
+    {"scan", bench_scans},
+    {"link", bench_link},
+    {"ntt_bn254", bench_ntt},
+    {"ntt_goldilocks", bench_goldilocks},
+    {"ntt_babybear", bench_babybear},
+    {"msm", bench_msm},
+    {"lagrange", bench_lagrange},
+    {0},
 };

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_ROWS = 32 };
+enum { MAX_ROWS = 48 };
 #define ENOUGH_SECONDS 1.0
 
 static struct {
@@ -24,7 +24,7 @@ static void record(stopwatch *watch) {
         assert_true(++row < MAX_ROWS);
     qsort(watch->seconds, watch->runs, sizeof(double), compare_times);
     rows[row].label = watch->label;
-    rows[row].seconds[watch->log_n] = watch->seconds[watch->runs / 2];
+    rows[row].seconds[watch->log_n] = watch->seconds[watch->runs / 2] / (double)watch->items;
 }
 
 /* Slow calls get fewer runs, but always an odd number. */
@@ -45,15 +45,15 @@ bool keep_timing(stopwatch *watch) {
 
 void print_timings(void) {
     if (!rows[0].label) return;
-    printf("\n%-28s", "median ms");
+    printf("\n%-36s", "median ms");
     for (unsigned log_n = options.first_log_n; log_n <= options.last_log_n; log_n += 2)
         printf("%9s%-2u", "2^", log_n);
     for (size_t row = 0; row < MAX_ROWS && rows[row].label; row++) {
-        printf("\n%-28s", rows[row].label);
+        printf("\n%-36s", rows[row].label);
         for (unsigned log_n = options.first_log_n; log_n <= options.last_log_n; log_n += 2) {
             const double seconds = rows[row].seconds[log_n];
             if (seconds)
-                printf("%11.3f", seconds * 1e3);
+                printf("%11.4f", seconds * 1e3);
             else
                 printf("%11s", "-");
         }
