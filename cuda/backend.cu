@@ -1,17 +1,11 @@
-/* Opening a card, its memory and transfers, and the kernel table. */
+/* Opening a card, its memory, and the kernel table. */
 #include <cstdio>
+#include <initializer_list>
 #include <new>
 
 #include "context.cuh"
 
 namespace gp {
-
-void download(gp_backend *b, void *host, const void *in, size_t bytes) {
-    Context &c = enter(b);
-    if (c.error == cudaSuccess && bytes)
-        c.check(cudaMemcpyAsync(host, in, bytes, cudaMemcpyDeviceToHost, c.stream));
-    c.check(cudaStreamSynchronize(c.stream));
-}
 
 void clear(gp_backend *b, void *out, size_t bytes) {
     Context &c = enter(b);
@@ -20,29 +14,8 @@ void clear(gp_backend *b, void *out, size_t bytes) {
 
 namespace {
 
-/* The driver stages a copy of up to 64 KiB itself, without waiting for the stream. */
-constexpr size_t DIRECT_UPLOAD_BYTES = 64 << 10;
 /* Left for the kernels' code and stacks, which the driver allocates as they are first used. */
 constexpr size_t DRIVER_BYTES = size_t(192) << 20;
-
-void upload(gp_backend *b, void *out, const void *host, size_t bytes) {
-    Context &c = enter(b);
-    for (size_t at = 0; at < bytes && c.error == cudaSuccess; at += RING_SLOT_BYTES) {
-        const size_t size = gp_min(RING_SLOT_BYTES, bytes - at);
-        const char *from = static_cast<const char *>(host) + at;
-        char *to = static_cast<char *>(out) + at;
-        if (size <= DIRECT_UPLOAD_BYTES) {
-            c.check(cudaMemcpyAsync(to, from, size, cudaMemcpyHostToDevice, c.stream));
-            continue;
-        }
-        const size_t slot = c.ring_turn++ % RING_SLOTS;
-        char *pinned = c.ring + slot * RING_SLOT_BYTES;
-        c.check(cudaEventSynchronize(c.ring_events[slot]));
-        gp_parallel_copy(pinned, from, size);
-        c.check(cudaMemcpyAsync(to, pinned, size, cudaMemcpyHostToDevice, c.stream));
-        c.check(cudaEventRecord(c.ring_events[slot], c.stream));
-    }
-}
 
 gp_status sync(gp_backend *b) {
     Context &c = enter(b);
@@ -76,27 +49,9 @@ void release(gp_backend *b, void *memory, size_t) {
 
 void close(gp_backend *b) {
     Context &c = enter(b);
-    for (cudaEvent_t event : c.ring_events)
-        if (event) cudaEventDestroy(event);
-    if (c.ring) cudaFreeHost(c.ring);
-    if (c.stream) cudaStreamDestroy(c.stream);
+    for (Queue *queue : {&c.ahead, &c.behind, static_cast<Queue *>(&c)})
+        close_queue(*queue);
     delete &c;
-}
-
-void upload_ahead(gp_backend *b, void *, const void *, size_t) {
-    enter(b).check(cudaErrorInvalidValue);
-}
-
-void download_behind(gp_backend *b, void *, const void *, size_t) {
-    enter(b).check(cudaErrorInvalidValue);
-}
-
-size_t lagrange_size(gp_backend *, unsigned) {
-    return 0;
-}
-
-void lagrange(gp_backend *b, gp_g1 *, const gp_g1 *, unsigned, gp_fr, void *) {
-    enter(b).check(cudaErrorInvalidValue);
 }
 
 const gp_kernels KERNELS = {
@@ -115,9 +70,7 @@ gp_status start(Context &c) {
     c.check(cudaGetDeviceProperties(&card, c.ordinal));
     snprintf(c.name, sizeof c.name, "GPU %d (%s)", c.ordinal, card.name);
     c.multiprocessors = card.multiProcessorCount;
-    if (c.check(cudaSetDevice(c.ordinal)) &&
-        c.check(cudaStreamCreateWithFlags(&c.stream, cudaStreamNonBlocking)))
-        c.for_each(1, probe);
+    if (c.check(cudaSetDevice(c.ordinal)) && open_queue(c, c)) c.for_each(1, probe);
     if (c.error == cudaErrorNoKernelImageForDevice || c.error == cudaErrorUnsupportedPtxVersion)
         return GP_FAIL(GP_DEVICE,
                        "%s has compute capability %d.%d, but this program was built for %s; "
@@ -125,9 +78,6 @@ gp_status start(Context &c) {
                        c.name, card.major, card.minor, GP_GPU_ARCHITECTURES, card.major,
                        card.minor);
 
-    c.check(cudaMallocHost(&c.ring, RING_SLOTS * RING_SLOT_BYTES));
-    for (cudaEvent_t &event : c.ring_events)
-        c.check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
     if (c.error == cudaSuccess) return GP_OK;
     return GP_FAIL(GP_DEVICE, "%s cannot be used: %s", c.name, cudaGetErrorString(c.error));
 }

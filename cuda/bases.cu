@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(THREADS)
     double_rows(Affine *table, size_t stride, unsigned rows, unsigned bits) {
     if (thread_index() >= stride) return;
     table += thread_index();
-    const SharedElements<Fq> ratios = {gp_shared_memory, ROWS_PER_INVERSION * THREADS};
+    const SharedArray<Fq> ratios = {ROWS_PER_INVERSION * THREADS};
     Affine point = table[0];
     Fq z = Fq::one();
     for (unsigned row = 0; row < rows; row++) {
@@ -31,7 +31,8 @@ __global__ void __launch_bounds__(THREADS)
     for (unsigned row = rows; row-- > 0;) {
         const Affine scaled = table[(row + 1) * stride];
         const Fq square = inverse.squared();
-        table[(row + 1) * stride] = {scaled.x * square, scaled.y * square * inverse};
+        table[(row + 1) * stride] = {(scaled.x * square).reduced(),
+                                     (scaled.y * square * inverse).reduced()};
         inverse = inverse * ratios.load(row * THREADS + threadIdx.x);
     }
 }

@@ -11,7 +11,8 @@ namespace {
 
 constexpr unsigned THREADS = 512, ITEMS_PER_THREAD = 16, TILE = THREADS * ITEMS_PER_THREAD;
 constexpr uint32_t LOCAL_BINS = 2048, NO_BUCKET = UINT32_MAX;
-static_assert(1U << MAX_WINDOW_BITS / 2 <= LOCAL_BINS, "a window's groups must fit");
+constexpr unsigned MAX_FINE_BITS = 10;
+static_assert(1U << (MAX_WINDOW_BITS - 1 - MAX_FINE_BITS) <= LOCAL_BINS, "a window's groups fit");
 
 /* A scalar above r / 2 is negated, so that small negative ones have few digits too. */
 __global__ void write_digits(uint32_t *digits, const Fr *scalars, uint32_t n, Windows windows) {
@@ -102,11 +103,14 @@ struct Shared {
 template <class Level>
 GP_DEVICE_FN void start_tile(uint2 items[ITEMS_PER_THREAD], Shared &shared, const Level &level,
                              uint32_t size) {
+    /* No load is conditional, so all are in flight at once. */
+    const uint32_t first = blockIdx.x * TILE + threadIdx.x;
 #pragma unroll
-    for (unsigned j = 0; j < ITEMS_PER_THREAD; j++) {
-        const uint32_t i = blockIdx.x * TILE + j * THREADS + threadIdx.x;
-        items[j] = i < size ? level.item(i) : uint2{NO_BUCKET, 0};
-    }
+    for (unsigned j = 0; j < ITEMS_PER_THREAD; j++)
+        items[j] = level.item(min(first + j * THREADS, size - 1));
+#pragma unroll
+    for (unsigned j = 0; j < ITEMS_PER_THREAD; j++)
+        if (first + j * THREADS >= size) items[j].x = NO_BUCKET;
     for (unsigned bin = threadIdx.x; bin < LOCAL_BINS; bin += THREADS)
         shared.counts[bin] = 0;
     __syncthreads();
@@ -183,7 +187,8 @@ __global__ void __launch_bounds__(THREADS, 2) place_items(Level level) {
 BucketSort::BucketSort(Context &c, Carver &carver, Windows windows_, size_t most)
     : entries(carver.take<uint32_t>(most * windows_.count)),
       ends(carver.take<uint32_t>(windows_.buckets())), windows(windows_),
-      fine_bits((windows_.bits - 1) / 2), grouped(carver.take<uint2>(most * windows_.count)),
+      fine_bits(unsigned(gp_min(windows_.bits / 2, MAX_FINE_BITS))),
+      grouped(carver.take<uint2>(most * windows_.count)),
       group_ends(carver.take<uint32_t>(windows_.buckets() >> fine_bits)) {
     c.check(cub::DeviceScan::ExclusiveSum(nullptr, scan_bytes, ends, ends, int(windows.buckets())));
     scan_room = carver.take<char>(scan_bytes);

@@ -2,30 +2,39 @@
 #ifndef GP_CUDA_CONTEXT_CUH
 #define GP_CUDA_CONTEXT_CUH
 
+#include <atomic>
+#include <cstring>
 #include <cuda_runtime.h>
 
 #include "gpuprove/backend.h"
 #include "gpuprove/util.h"
+
+#define GP_DEVICE_FN __device__ __forceinline__
 
 /* Every kernel's shared memory is sized at launch. */
 extern __shared__ uint4 gp_shared_memory[];
 
 namespace gp {
 
-/* Uploads pass through a small ring of pinned memory, as pinning costs 0.7 ms per MiB. */
-constexpr size_t RING_SLOTS = 4, RING_SLOT_BYTES = size_t(4) << 20;
-
-struct Context : gp_backend {
-    int ordinal, multiprocessors;
+/* A stream, and a ring of pinned memory for its transfers. The ring is small, as pinning costs
+ * 0.7 ms per MiB. */
+struct Queue {
+    static constexpr size_t SLOTS = 4, SLOT_BYTES = size_t(4) << 20;
     cudaStream_t stream;
     char *ring;
-    cudaEvent_t ring_events[RING_SLOTS];
-    size_t ring_turn;
-    cudaError_t error; /* the first */
+    cudaEvent_t events[SLOTS];
+    size_t turn;
+};
+
+struct Context : gp_backend, Queue {
+    int ordinal, multiprocessors;
+    Queue ahead, behind;            /* each opened at its first use */
+    std::atomic<cudaError_t> error; /* the first */
 
     /* Keeps the first failure; returns whether there has been none. */
     bool check(cudaError_t result) {
-        if (error == cudaSuccess) error = result;
+        cudaError_t none = cudaSuccess;
+        if (result != cudaSuccess) error.compare_exchange_strong(none, result);
         return error == cudaSuccess;
     }
 
@@ -60,6 +69,38 @@ __device__ inline size_t thread_index() {
     return size_t(blockIdx.x) * blockDim.x + threadIdx.x;
 }
 
+GP_DEVICE_FN unsigned reverse_bits(unsigned value, unsigned bits) {
+    return bits ? __brev(value) >> (32 - bits) : 0;
+}
+
+/* An array of `count` elements in shared memory. Those of 32 bytes are cut in halves that lie
+ * apart, so that neighbouring threads use neighbouring banks. */
+template <class T>
+struct SharedArray {
+    unsigned count;
+
+    GP_DEVICE_FN T load(unsigned i) const {
+        if constexpr (sizeof(T) < 32) {
+            return reinterpret_cast<const T *>(gp_shared_memory)[i];
+        } else {
+            const uint4 low = gp_shared_memory[i], high = gp_shared_memory[count + i];
+            T out;
+            memcpy(out.limb, &low, sizeof low);
+            memcpy(out.limb + 4, &high, sizeof high);
+            return out;
+        }
+    }
+
+    GP_DEVICE_FN void store(unsigned i, const T &a) const {
+        if constexpr (sizeof(T) < 32) {
+            reinterpret_cast<T *>(gp_shared_memory)[i] = a;
+        } else {
+            gp_shared_memory[i] = uint4{a.limb[0], a.limb[1], a.limb[2], a.limb[3]};
+            gp_shared_memory[count + i] = uint4{a.limb[4], a.limb[5], a.limb[6], a.limb[7]};
+        }
+    }
+};
+
 /* Cuts a buffer into aligned arrays. Over a null buffer it measures the room that they need. */
 class Carver {
   public:
@@ -81,7 +122,13 @@ class Carver {
     size_t used = 0;
 };
 
+bool open_queue(Context &c, Queue &queue);
+void close_queue(Queue &queue);
+
 /* The entries of gp_kernels. */
+void upload(gp_backend *b, void *out, const void *host, size_t bytes);
+void upload_ahead(gp_backend *b, void *out, const void *host, size_t bytes);
+void download_behind(gp_backend *b, void *host, const void *in, size_t bytes);
 void download(gp_backend *b, void *host, const void *in, size_t bytes);
 void clear(gp_backend *b, void *out, size_t bytes);
 void map(gp_backend *b, gp_fr *out, size_t n, const gp_program *program);
@@ -103,6 +150,9 @@ void msm(gp_backend *b, gp_xyzz *host, const gp_msm *msm, void *scratch);
 unsigned table_bits(gp_backend *b, size_t count);
 void fill_table(gp_backend *b, const gp_bases *bases);
 void multiples(gp_backend *b, gp_g1 *out, const gp_fr *scalars, size_t n, const gp_g1 *comb);
+size_t lagrange_size(gp_backend *b, unsigned log_n);
+void lagrange(gp_backend *b, gp_g1 *out, const gp_g1 *in, unsigned log_n, gp_fr root,
+              void *scratch);
 
 } // namespace gp
 #endif

@@ -12,7 +12,7 @@ struct Affine {
 
     /* No point of the curve has y = 0. */
     GP_DEVICE_FN bool is_infinity() const {
-        return y.is_zero();
+        return y.all_zero();
     }
 };
 
@@ -24,15 +24,15 @@ GP_DEVICE_FN void double_numerators(Fq &x, Fq &y, Fq &square, Fq &cube) {
     cube = u * square;
     const Fq s = x * square;
     x = m.squared() - s - s;
-    y = dot(m, s - x, cube, -y);
+    y = dot(m, s - x, cube, y.negated());
 }
 
-/* Starts as infinity. */
+/* Starts as infinity, whose zz has all limbs zero. */
 struct Xyzz {
     Fq x, y, zz, zzz;
 
     GP_DEVICE_FN bool is_infinity() const {
-        return zz.is_zero();
+        return zz.all_zero();
     }
 
     /* 1160 */
@@ -56,25 +56,39 @@ struct Xyzz {
         add_aligned(qx, qy);
     }
 
+    /* 1004 */
+    GP_DEVICE_FN void twice() {
+        Fq square, cube;
+        double_numerators(x, y, square, cube);
+        zz = zz * square;
+        zzz = zzz * cube;
+    }
+
+    GP_DEVICE_FN Xyzz reduced() const {
+        return {x.reduced(), y.reduced(), zz.reduced(), zzz.reduced()};
+    }
+
     GP_DEVICE_FN Affine to_affine() const {
+        if (is_infinity()) return {};
         const Fq inverse_zzz = zzz.inverse();
-        return {x * (inverse_zzz * zz).squared(), y * inverse_zzz};
+        return {(x * (inverse_zzz * zz).squared()).reduced(), (y * inverse_zzz).reduced()};
     }
 
   private:
-    /* Adds a finite point with the same denominators. Opposite points make zz zero by themselves.
+    /* Adds a finite point with the same denominators.
      */
     GP_DEVICE_FN void add_aligned(const Fq &qx, const Fq &qy) {
         const Fq dx = qx - x, dy = qy - y;
         Fq square, cube;
-        if (__builtin_expect(dx.is_zero() && dy.is_zero(), 0)) {
-            double_numerators(x, y, square, cube);
+        if (__builtin_expect(dx.is_zero(), 0)) {
+            /* For opposite points `square` stays zero, and makes zz so. */
+            if (dy.is_zero()) double_numerators(x, y, square, cube);
         } else {
             square = dx.squared();
             cube = dx * square;
             const Fq s = x * square;
             x = dy.squared() - cube - s - s;
-            y = dot(dy, s - x, cube, -y);
+            y = dot(dy, s - x, cube, y.negated());
         }
         zz = zz * square;
         zzz = zzz * cube;

@@ -2,6 +2,7 @@
  * product, so one kernel serves every expression and nothing is compiled at run time. */
 #include "context.cuh"
 #include "field.cuh"
+#include "powers.cuh"
 
 namespace gp {
 namespace {
@@ -18,7 +19,7 @@ __global__ void __launch_bounds__(THREADS)
     run_program(Fr *out, size_t n, const __grid_constant__ gp_program program) {
     const size_t row = thread_index();
     if (row >= n) return;
-    const SharedElements<Fr> slots = {gp_shared_memory, program.slot_count * THREADS};
+    const SharedArray<Fr> slots = {program.slot_count * THREADS};
     Fr accumulator;
     for (unsigned i = 0; i < program.step_count; i++) {
         const gp_step step = program.steps[i];
@@ -50,6 +51,10 @@ __global__ void __launch_bounds__(THREADS)
 void map(gp_backend *b, gp_fr *out, size_t n, const gp_program *program) {
     enter(b).launch(run_program, dim3(unsigned(gp_div_up(n, THREADS))), THREADS,
                     program->slot_count * THREADS * sizeof(Fr), on_device(out), n, *program);
+}
+
+void powers(gp_backend *b, gp_fr *out, size_t n, gp_fr first, gp_fr ratio) {
+    fill_powers(enter(b), on_device(out), PowerTable<Fr>{n, Fr(first), Fr(ratio), 0, {}, {}});
 }
 
 } // namespace gp

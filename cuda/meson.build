@@ -2,12 +2,13 @@ cuda_sources = files(
     'backend.cu',
     'bases.cu',
     'buckets.cu',
+    'lagrange.cu',
     'link.cu',
     'map.cu',
     'msm.cu',
     'ntt.cu',
-    'powers.cu',
     'scan.cu',
+    'transfer.cu',
 )
 
 if not add_languages('cuda', required: get_option('cuda'), native: false)

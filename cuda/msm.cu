@@ -6,7 +6,7 @@
 namespace gp {
 namespace {
 
-constexpr unsigned THREADS = 128, BLOCKS_PER_MULTIPROCESSOR = 4;
+constexpr unsigned THREADS = 128, BLOCKS_PER_MULTIPROCESSOR = 3;
 constexpr uint32_t MIN_SHARE = 8, FAN_IN = 4;
 
 /* Each thread's stretch of the entries. A bucket's first piece is summed into the bucket. Any later
@@ -45,25 +45,29 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
     accumulate(Shares shares, const Affine *__restrict__ points) {
     const uint32_t thread = uint32_t(thread_index()), size = shares.size();
     if (size_t(thread) * size >= shares.total()) return;
-    uint32_t i = thread * size, bucket = shares.find(i, 0), end = shares.ends[bucket];
-    const uint32_t last = min(i + size, shares.total());
+    const uint32_t first = thread * size, count = min(size, shares.total() - first);
+    uint32_t bucket = shares.find(first, 0), end = shares.ends[bucket];
     shares.head_buckets[thread] = bucket;
-    Xyzz *out = i > shares.start(bucket) ? &shares.heads[thread] : &shares.buckets[bucket];
+    Xyzz *out = first > shares.start(bucket) ? &shares.heads[thread] : &shares.buckets[bucket];
 
+    /* One plain loop keeps a warp together while its threads change buckets at different times. */
     Xyzz sum;
-    for (uint32_t entry = shares.entries[i];;) {
+    uint32_t entry = shares.entries[first];
+    for (uint32_t i = first; i - first < count; i++) {
         Affine point = points[entry & ~NEGATIVE];
-        if (entry & NEGATIVE) point.y = -point.y;
-        if (++i < last) entry = shares.entries[i];
+        if (i == end) {
+            *out = sum;
+            sum.zz = Fq();
+            bucket = shares.find(i, bucket + 1);
+            end = shares.ends[bucket];
+            out = &shares.buckets[bucket];
+        }
+        const bool negative = entry & NEGATIVE;
+        if (i + 1 - first < count) entry = shares.entries[i + 1];
+        if (negative && !point.is_infinity()) point.y = point.y.negated();
         sum.add(point);
-        if (i < end && i < last) continue;
-        *out = sum;
-        if (i == last) break;
-        sum.zz = Fq();
-        bucket = shares.find(i, bucket + 1);
-        end = shares.ends[bucket];
-        out = &shares.buckets[bucket];
     }
+    *out = sum;
 }
 
 /* One level of a tree over each bucket's pieces, where piece 0 is the bucket itself. Pieces
@@ -104,7 +108,8 @@ __global__ void __launch_bounds__(THREADS, 3)
 __global__ void collect_sums(Xyzz *out, const Xyzz *buckets, size_t sets, unsigned bits) {
     const size_t set = thread_index() / bits;
     if (set < sets)
-        out[thread_index()] = buckets[(set << (bits - 1)) + place_of_sum(thread_index() % bits)];
+        out[thread_index()] =
+            buckets[(set << (bits - 1)) + place_of_sum(thread_index() % bits)].reduced();
 }
 
 /* Bucket b counts b + 1 times: once in the set's sum, and once for each bit of b. */

@@ -1,27 +1,47 @@
-/* Tables of powers: geometric sequences, and the NTT's twiddles. */
+/* Tables of powers in any field: geometric sequences, and the NTT's twiddles. */
 #ifndef GP_CUDA_POWERS_CUH
 #define GP_CUDA_POWERS_CUH
 
 #include "context.cuh"
-#include "field.cuh"
 
 namespace gp {
 
-GP_DEVICE_FN unsigned reverse_bits(unsigned value, unsigned bits) {
-    return bits ? __brev(value) >> (32 - bits) : 0;
+template <class F>
+__device__ __noinline__ F power(F base, uint64_t exponent) {
+    F out = F::one();
+    for (; exponent; exponent >>= 1, base = base * base)
+        if (exponent & 1) out = out * base;
+    return out;
 }
 
 /* Entry k of row r is first * ratio^k * (row_first * row_ratio^k)^j, where j is r with its
  * log_rows bits reversed. */
+template <class F>
 struct PowerTable {
     size_t columns;
-    gp_fr first, ratio;
-    unsigned log_rows = 0;
-    gp_fr row_first = gp_fr_one(), row_ratio = gp_fr_one();
+    F first, ratio;
+    unsigned log_rows;
+    F row_first, row_ratio;
 };
 
-void fill_powers(Context &c, Fr *out, const PowerTable &table);
-void fill_powers(Context &c, FrFactor *out, const PowerTable &table);
+/* A row is written by `lanes` threads, each taking every lanes-th entry. */
+template <class Entry, class F>
+__global__ void write_powers(Entry *out, PowerTable<F> table, size_t lanes) {
+    const size_t row = thread_index() / lanes, lane = thread_index() % lanes;
+    if (row >> table.log_rows) return;
+    const unsigned j = reverse_bits(unsigned(row), table.log_rows);
+    const F ratio = table.ratio * power(table.row_ratio, j), step = power(ratio, lanes);
+    F value = table.first * power(table.row_first, j) * power(ratio, lane);
+    for (size_t k = lane; k < table.columns; k += lanes, value = value * step)
+        out[row * table.columns + k] = Entry(value.reduced());
+}
+
+/* With 64 entries to a thread, its exponentiations cost about what its entries do. */
+template <class Entry, class F>
+void fill_powers(Context &c, Entry *out, const PowerTable<F> &table) {
+    const size_t lanes = gp_min(table.columns, gp_round_up(gp_div_up(table.columns, 64), 128));
+    c.for_each(lanes << table.log_rows, write_powers<Entry, F>, out, table, lanes);
+}
 
 } // namespace gp
 #endif

@@ -127,7 +127,8 @@ gp_fq12 gp_fq12_sqr(gp_fq12 a) {
 }
 
 gp_fq12 gp_fq12_conjugate(gp_fq12 a) {
-    return (gp_fq12){a.c0, sub6((gp_fq6){0}, a.c1)};
+    const gp_fq6 zero = {0};
+    return (gp_fq12){a.c0, sub6(zero, a.c1)};
 }
 
 gp_fq12 gp_fq12_inv(gp_fq12 a) {

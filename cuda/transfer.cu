@@ -1,0 +1,91 @@
+/* Copies between pageable host memory and the card. Several threads fill or drain one slot of a
+ * pinned ring while the copy engine works on another, which is five times the driver's own speed.
+ */
+#include "context.cuh"
+
+namespace gp {
+namespace {
+
+/* The driver stages a copy of up to 64 KiB itself; an upload then does not wait for the stream. */
+constexpr size_t DIRECT_BYTES = 64 << 10;
+
+char *slot_memory(const Queue &queue, size_t turn) {
+    return queue.ring + turn % Queue::SLOTS * Queue::SLOT_BYTES;
+}
+
+void to_device(Context &c, Queue &queue, void *out, const void *host, size_t bytes) {
+    for (size_t at = 0; at < bytes && c.error == cudaSuccess; at += Queue::SLOT_BYTES) {
+        const size_t size = gp_min(Queue::SLOT_BYTES, bytes - at);
+        const char *from = static_cast<const char *>(host) + at;
+        char *to = static_cast<char *>(out) + at;
+        if (size <= DIRECT_BYTES) {
+            c.check(cudaMemcpyAsync(to, from, size, cudaMemcpyHostToDevice, queue.stream));
+            continue;
+        }
+        char *slot = slot_memory(queue, queue.turn);
+        const cudaEvent_t drained = queue.events[queue.turn++ % Queue::SLOTS];
+        c.check(cudaEventSynchronize(drained));
+        gp_parallel_copy(slot, from, size);
+        c.check(cudaMemcpyAsync(to, slot, size, cudaMemcpyHostToDevice, queue.stream));
+        c.check(cudaEventRecord(drained, queue.stream));
+    }
+}
+
+void to_host(Context &c, Queue &queue, void *host, const void *in, size_t bytes) {
+    const size_t pieces = gp_div_up(bytes, Queue::SLOT_BYTES);
+    const auto size = [&](size_t i) {
+        return gp_min(Queue::SLOT_BYTES, bytes - i * Queue::SLOT_BYTES);
+    };
+    for (size_t queued = 0, done = 0; done < pieces && c.error == cudaSuccess; done++) {
+        for (; queued < gp_min(pieces, done + Queue::SLOTS); queued++) {
+            c.check(cudaMemcpyAsync(slot_memory(queue, queued),
+                                    static_cast<const char *>(in) + queued * Queue::SLOT_BYTES,
+                                    size(queued), cudaMemcpyDeviceToHost, queue.stream));
+            c.check(cudaEventRecord(queue.events[queued % Queue::SLOTS], queue.stream));
+        }
+        c.check(cudaEventSynchronize(queue.events[done % Queue::SLOTS]));
+        gp_parallel_copy(static_cast<char *>(host) + done * Queue::SLOT_BYTES,
+                         slot_memory(queue, done), size(done));
+    }
+}
+
+} // namespace
+
+bool open_queue(Context &c, Queue &queue) {
+    if (queue.stream || c.error != cudaSuccess) return c.error == cudaSuccess;
+    c.check(cudaStreamCreateWithFlags(&queue.stream, cudaStreamNonBlocking));
+    for (cudaEvent_t &event : queue.events)
+        c.check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    return c.check(cudaMallocHost(&queue.ring, Queue::SLOTS * Queue::SLOT_BYTES));
+}
+
+void close_queue(Queue &queue) {
+    for (cudaEvent_t event : queue.events)
+        if (event) cudaEventDestroy(event);
+    if (queue.ring) cudaFreeHost(queue.ring);
+    if (queue.stream) cudaStreamDestroy(queue.stream);
+}
+
+void upload(gp_backend *b, void *out, const void *host, size_t bytes) {
+    Context &c = enter(b);
+    to_device(c, c, out, host, bytes);
+}
+
+void download(gp_backend *b, void *host, const void *in, size_t bytes) {
+    Context &c = enter(b);
+    to_host(c, c, host, in, bytes);
+}
+
+void upload_ahead(gp_backend *b, void *out, const void *host, size_t bytes) {
+    Context &c = enter(b);
+    if (!open_queue(c, c.ahead)) return;
+    to_device(c, c.ahead, out, host, bytes);
+    c.check(cudaStreamSynchronize(c.ahead.stream));
+}
+
+void download_behind(gp_backend *b, void *host, const void *in, size_t bytes) {
+    Context &c = enter(b);
+    if (open_queue(c, c.behind)) to_host(c, c.behind, host, in, bytes);
+}
+
+} // namespace gp
