@@ -5,6 +5,7 @@
 #include <time.h>
 
 static const gp_listener *listening;
+static _Thread_local long proof = -1;
 
 void gp_listen(const gp_listener *listener) {
     listening = listener;
@@ -21,7 +22,11 @@ void gp_log(gp_log_level level, const char *format, ...) {
 }
 
 void gp_stage(const char *name) {
-    if (listening) listening->stage(name);
+    if (listening) listening->stage(name, proof);
+}
+
+void gp_stages_of_proof(long index) {
+    proof = index;
 }
 
 void gp_progress(double fraction) {

@@ -10,15 +10,18 @@ typedef enum { GP_WARNING, GP_INFO, GP_DETAIL } gp_log_level;
 
 typedef struct {
     void (*message)(gp_log_level level, const char *text);
-    void (*stage)(const char *name);
+    void (*stage)(const char *name, long proof);
     void (*progress)(double fraction);
 } gp_listener;
 
 void gp_listen(const gp_listener *listener);
 
 GP_PRINTF(2) void gp_log(gp_log_level level, const char *format, ...);
-/* Ends the current stage and starts the next, if `name` is not NULL. Names are string literals. */
+/* Ends this thread's stage and starts the next, if `name` is not NULL. Names are string literals.
+ */
 void gp_stage(const char *name);
+/* This thread's later stages belong to this proof; -1 for none. */
+void gp_stages_of_proof(long index);
 void gp_progress(double fraction);
 
 /* A monotonic clock. */

@@ -1,7 +1,7 @@
 #include "cli/console.h"
 
 #include <ctype.h>
-#include <sys/resource.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/log.h"
@@ -12,15 +12,21 @@
 /* In a log, stages are named once a run has lasted this long. */
 #define LONG_RUN_SECONDS 3.0
 
+/* Guarded by the lock of stderr, which a thread may take more than once. */
 static struct {
     gp_log_level level;
     bool terminal, bar_shown;
-    const char *report_path;
+    const char *report_path, *bar_label;
     cJSON *stages;
-    double start, stage_start, fraction;
-    const char *stage;
-    long stage_proof, proof;
+    double start, fraction;
 } console;
+
+static _Thread_local struct {
+    const char *name;
+    double start;
+    long proof;
+    bool leads; /* whether the bar follows this thread */
+} stage;
 
 static void erase_bar(void) {
     if (console.bar_shown) fputs("\r\033[K", stderr);
@@ -28,10 +34,10 @@ static void erase_bar(void) {
 }
 
 static void draw_bar(void) {
-    if (!console.terminal || !console.stage || console.level < GP_INFO) return;
+    if (!console.terminal || !console.bar_label || console.level < GP_INFO) return;
     const int filled = (int)(console.fraction * BAR_WIDTH);
     fprintf(stderr, "\r[%-*.*s] %s\033[K", BAR_WIDTH, filled,
-            "========================", console.stage);
+            "========================", console.bar_label);
     console.bar_shown = true;
 }
 
@@ -41,42 +47,48 @@ static void print(const char *label, const char *text) {
     snprintf(line, sizeof line, "%s", text);
     for (char *c = line; *c; c++)
         if (iscntrl((unsigned char)*c)) *c = '?';
+    flockfile(stderr);
     erase_bar();
     fprintf(stderr, "gpuprove: %s%s\n", label, line);
     draw_bar();
+    funlockfile(stderr);
 }
 
 static void on_message(gp_log_level level, const char *text) {
     if (level <= console.level) print(level == GP_WARNING ? "warning: " : "", text);
 }
 
-static void record_stage(const char *name, double seconds) {
-    gp_log(GP_DETAIL, "%9.3f ms  %s", 1000 * seconds, name);
+static void record_stage(double end) {
+    gp_log(GP_DETAIL, "%9.3f ms  %s", 1000 * (end - stage.start), stage.name);
     if (!console.stages) return;
-    cJSON *stage = cJSON_CreateObject();
-    gp_json_add(&stage, "name", cJSON_CreateString(name));
-    gp_json_add(&stage, "seconds", cJSON_CreateNumber(seconds));
-    if (console.stage_proof >= 0)
-        gp_json_add(&stage, "proof", cJSON_CreateNumber((double)console.stage_proof));
-    gp_json_push(&console.stages, stage);
+    cJSON *entry = cJSON_CreateObject();
+    gp_json_add(&entry, "name", cJSON_CreateString(stage.name));
+    gp_json_add(&entry, "start", cJSON_CreateNumber(stage.start - console.start));
+    gp_json_add(&entry, "seconds", cJSON_CreateNumber(end - stage.start));
+    if (stage.proof >= 0) gp_json_add(&entry, "proof", cJSON_CreateNumber((double)stage.proof));
+    gp_json_push(&console.stages, entry);
 }
 
-static void on_stage(const char *name) {
+static void on_stage(const char *name, long proof) {
     const double now = gp_seconds();
-    const char *ended = console.stage;
-    console.stage = name;
+    flockfile(stderr);
+    if (stage.leads) console.bar_label = name;
     erase_bar();
-    if (ended) record_stage(ended, now - console.stage_start);
-    console.stage_start = now;
-    console.stage_proof = console.proof;
-    if (name && !console.terminal && console.level == GP_INFO && console.proof <= 0 &&
+    if (stage.name) record_stage(now);
+    stage.name = name;
+    stage.start = now;
+    stage.proof = proof;
+    if (name && !console.terminal && console.level == GP_INFO && proof <= 0 &&
         now - console.start > LONG_RUN_SECONDS)
         gp_log(GP_INFO, "after %.0f s: %s", now - console.start, name);
     draw_bar();
+    funlockfile(stderr);
 }
 
 static void on_progress(double fraction) {
+    flockfile(stderr);
     console.fraction = fraction;
+    funlockfile(stderr);
 }
 
 void gp_console_start(const gp_options *options) {
@@ -88,12 +100,8 @@ void gp_console_start(const gp_options *options) {
     console.report_path = options->value[GP_OPT_REPORT];
     console.stages = console.report_path ? cJSON_CreateArray() : NULL;
     console.start = gp_seconds();
-    console.proof = -1;
+    stage.leads = true;
     gp_listen(&listener);
-}
-
-void gp_console_set_proof(long index) {
-    console.proof = index;
 }
 
 void gp_console_error(void) {
@@ -101,10 +109,18 @@ void gp_console_error(void) {
     print("error: ", gp_error());
 }
 
+/* getrusage would count the memory of the process that started this one too. */
+static double peak_host_bytes(void) {
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/status", "re");
+    while (file && fgets(line, sizeof line, file) && strncmp(line, "VmHWM:", 6) != 0)
+        line[0] = 0;
+    if (file) fclose(file);
+    return line[0] ? 1024 * strtod(line + 6, NULL) : 0;
+}
+
 static cJSON *make_report(const char *command, const gp_device *device, gp_status status) {
     const gp_device_usage usage = device ? gp_device_get_usage(device) : (gp_device_usage){0};
-    struct rusage host;
-    getrusage(RUSAGE_SELF, &host);
     cJSON *report = cJSON_CreateObject();
     gp_json_add(&report, "command", cJSON_CreateString(command));
     gp_json_add(&report, "status", cJSON_CreateNumber(status));
@@ -113,7 +129,7 @@ static cJSON *make_report(const char *command, const gp_device *device, gp_statu
     gp_json_add(&report, "seconds", cJSON_CreateNumber(gp_seconds() - console.start));
     gp_json_add(&report, "planned_device_bytes", cJSON_CreateNumber((double)usage.planned_bytes));
     gp_json_add(&report, "peak_device_bytes", cJSON_CreateNumber((double)usage.peak_bytes));
-    gp_json_add(&report, "peak_host_bytes", cJSON_CreateNumber(1024.0 * (double)host.ru_maxrss));
+    gp_json_add(&report, "peak_host_bytes", cJSON_CreateNumber(peak_host_bytes()));
     gp_json_add(&report, "stages", console.stages);
     console.stages = NULL;
     return report;

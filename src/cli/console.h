@@ -5,8 +5,6 @@
 #include "cli/options.h"
 
 void gp_console_start(const gp_options *options);
-/* Later stages belong to this proof; -1 for none. */
-void gp_console_set_proof(long index);
 /* Prints this thread's error message. */
 void gp_console_error(void);
 /* Ends the last stage, and writes the report if one is wanted. `device` may be NULL. */

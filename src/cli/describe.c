@@ -53,7 +53,7 @@ static gp_status describe_ptau(const gp_input *input) {
     printf("power: %u\n", ptau.power);
     printf("G1 points: %zu\n", gp_srs_count(&ptau.srs));
     printf("contributions: %u\n", ptau.contributions);
-    printf("prepared: %s\n", yes_no(ptau.prepared));
+    printf("prepared: %s\n", yes_no(ptau.prepared.data));
     return GP_OK;
 }
 

@@ -99,7 +99,7 @@ static gp_status dump_polynomials(gp_run *run, const gp_input *input, request *r
     gp_witness witness;
     if (prover.proofs) {
         GP_TRY(gp_run_open(run, &input, run->files[1]));
-        GP_TRY(gp_prover_read_witness(&prover, &witness, input));
+        GP_TRY(gp_prover_read(&prover, &witness, input));
     }
     GP_TRY(gp_device_ready(run->device));
     gp_stage(NULL);
@@ -109,7 +109,10 @@ static gp_status dump_polynomials(gp_run *run, const gp_input *input, request *r
 
     GP_TRY(check_request(r, run));
     GP_TRY(gp_prover_load(&prover));
-    return prover.proofs ? gp_prover_prove(&prover, &witness, &run->documents[0]) : GP_OK;
+    if (!prover.proofs) return GP_OK;
+    gp_prover_upload(&prover, &witness, 0);
+    GP_TRY(gp_prover_prove(&prover, 0, &run->documents[0]));
+    return gp_prover_check(&prover, &witness, &run->documents[0]);
 }
 
 static gp_status run_dump(gp_run *run) {

@@ -5,14 +5,18 @@
 #include "base/log.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "scheme/prover.h"
+#include "scheme/batch.h"
 
 typedef struct {
     gp_run *run;
-    gp_prover prover;
-    bool loaded;
-    long count;      /* of witnesses so far */
-    gp_status worst; /* of their results */
+    size_t next_file;
+
+    FILE *list; /* of --batch */
+    char *line;
+    size_t line_capacity;
+    const char *list_fault;
+
+    gp_status worst; /* of the witnesses' results */
 } proving;
 
 static gp_status claim_proof(char path[PATH_MAX], const gp_options *options, const char *witness) {
@@ -25,13 +29,32 @@ static gp_status claim_proof(char path[PATH_MAX], const gp_options *options, con
     return gp_claim_output(path, purpose);
 }
 
-static gp_status load_once(proving *p) {
-    if (p->loaded) return GP_OK;
-    gp_console_set_proof(-1);
-    GP_TRY(gp_prover_load(&p->prover));
-    gp_console_set_proof(p->count);
-    p->loaded = true;
-    return GP_OK;
+/* The list's next path, without the marks that editors leave; NULL at its end. */
+static const char *read_path(proving *p) {
+    for (ssize_t length; (length = getline(&p->line, &p->line_capacity, p->list)) >= 0;) {
+        if (strlen(p->line) != (size_t)length || length >= PATH_MAX) {
+            p->list_fault = "is not UTF-8 text with one path a line";
+            return NULL;
+        }
+        char *path = p->line + (strncmp(p->line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+        path[strcspn(path, "\r\n")] = 0;
+        if (path[strspn(path, " \t")]) return path;
+    }
+    if (ferror(p->list)) p->list_fault = strerror(errno);
+    return NULL;
+}
+
+static bool next_task(void *context, gp_task *task) {
+    proving *p = context;
+    const gp_run *run = p->run;
+    const char *path = p->list                          ? read_path(p)
+                       : p->next_file < run->file_count ? run->files[p->next_file++]
+                                                        : NULL;
+    if (!path) return false;
+    snprintf(task->witness_path, PATH_MAX, "%s", path);
+    if (p->list) task->status = gp_claim_input(path);
+    if (task->status == GP_OK) task->status = claim_proof(task->proof_path, &run->options, path);
+    return true;
 }
 
 static gp_status write_proof(gp_run *run, const gp_document *proof, const char *path) {
@@ -40,27 +63,6 @@ static gp_status write_proof(gp_run *run, const gp_document *proof, const char *
     if (!run->options.value[GP_OPT_PUBLIC]) return GP_OK;
     GP_TRY(gp_output_open(&run->outputs[1], run->options.value[GP_OPT_PUBLIC]));
     return gp_json_write(run->outputs[1].stream, proof->publics);
-}
-
-/* The first witness is read before the setup is loaded, while the device is still starting. */
-static gp_status prove_file(proving *p, const char *witness_path, const char *proof_path) {
-    gp_run *run = p->run;
-    gp_input input;
-    gp_witness witness;
-    gp_document proof = {0};
-    gp_stage("read witness");
-    gp_status status = gp_input_open(&input, witness_path);
-    if (status == GP_OK) status = gp_prover_read_witness(&p->prover, &witness, &input);
-    if (status == GP_OK) status = load_once(p);
-    if (status == GP_OK) status = gp_prover_prove(&p->prover, &witness, &proof);
-    if (status == GP_OK) {
-        gp_stage("write proof");
-        status = gp_outputs_close(run->outputs, 2, write_proof(run, &proof, proof_path));
-    }
-    gp_document_free(&proof);
-    gp_input_close(&input);
-    gp_stage(NULL);
-    return status;
 }
 
 static gp_status print_result(const char *witness, const char *proof, gp_status status) {
@@ -78,51 +80,38 @@ static gp_status print_result(const char *witness, const char *proof, gp_status 
 }
 
 /* A bad witness fails alone. Only a fault that would strike the next one too is returned. */
-static gp_status prove_next(proving *p, const char *witness) {
-    const gp_options *options = &p->run->options;
-    char proof[PATH_MAX];
-    gp_console_set_proof(p->count);
-    gp_status status = options->value[GP_OPT_BATCH] ? gp_claim_input(witness) : GP_OK;
-    if (status == GP_OK) status = claim_proof(proof, options, witness);
-    if (status == GP_OK) status = prove_file(p, witness, proof);
-    p->count++;
+static gp_status deliver(void *context, const gp_task *task) {
+    proving *p = context;
+    gp_status status = task->status;
+    if (status == GP_OK) {
+        gp_stage("write proof");
+        status = write_proof(p->run, &task->proof, task->proof_path);
+        status = gp_outputs_close(p->run->outputs, 2, status);
+    }
+    gp_stage(NULL);
     if (status == GP_OK)
-        gp_log(options->value[GP_OPT_BATCH] ? GP_DETAIL : GP_INFO, "wrote %s", proof);
+        gp_log(p->list ? GP_DETAIL : GP_INFO, "wrote %s", task->proof_path);
     else if (status != GP_DEVICE)
         gp_console_error();
-    if (options->value[GP_OPT_BATCH]) GP_TRY(print_result(witness, proof, status));
+    if (p->list) GP_TRY(print_result(task->witness_path, task->proof_path, status));
     if (status > p->worst) p->worst = status;
     return status == GP_DEVICE ? status : GP_OK;
 }
 
-static gp_status prove_lines(proving *p, FILE *list, const char *name) {
-    char *line = NULL;
-    size_t capacity = 0;
-    gp_status status = GP_OK;
-    for (ssize_t length; status == GP_OK && (length = getline(&line, &capacity, list)) >= 0;) {
-        if (strlen(line) != (size_t)length) {
-            status = GP_FAIL(GP_BAD_FILE, "%s: is not UTF-8 text with one path a line", name);
-            break;
-        }
-        char *path = line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-        path[strcspn(path, "\r\n")] = 0;
-        if (path[strspn(path, " \t")]) status = prove_next(p, path);
-    }
-    if (status == GP_OK && ferror(list))
-        status = GP_FAIL(GP_BAD_FILE, "%s: %s", name, strerror(errno));
-    free(line);
-    return status;
-}
-
-static gp_status prove_batch(proving *p, const char *path) {
-    const bool piped = strcmp(path, "-") == 0;
-    FILE *list = piped ? stdin : fopen(path, "re");
-    if (!list) return GP_FAIL(GP_BAD_FILE, "%s: %s", path, strerror(errno));
-    gp_status status = load_once(p);
-    gp_stage(NULL);
-    if (status == GP_OK) status = prove_lines(p, list, piped ? "standard input" : path);
-    if (!piped) fclose(list);
-    return status;
+static gp_status prove_all(gp_run *run, const char *list_path) {
+    const bool piped = list_path && strcmp(list_path, "-") == 0;
+    proving p = {run, 1, piped ? stdin : list_path ? fopen(list_path, "re") : NULL};
+    if (list_path && !p.list) return GP_FAIL(GP_BAD_FILE, "%s: %s", list_path, strerror(errno));
+    gp_prover prover = {&run->setup, run->device, run->options.insecure_seed,
+                        list_path ? SIZE_MAX : run->file_count - 1};
+    const gp_status status = gp_batch_run(&(gp_batch){&p, next_task, deliver}, &prover);
+    free(p.line);
+    if (p.list && !piped) fclose(p.list);
+    GP_TRY(status);
+    if (p.list_fault)
+        return GP_FAIL(GP_BAD_FILE, "%s: %s", piped ? "standard input" : list_path, p.list_fault);
+    run->errors_printed = p.worst != GP_OK;
+    return p.worst;
 }
 
 static gp_status check_usage(const gp_run *run) {
@@ -149,7 +138,6 @@ static gp_status claim_files(const gp_run *run) {
 
 static gp_status run_prove(gp_run *run) {
     const gp_options *options = &run->options;
-    const char *batch = options->value[GP_OPT_BATCH];
     const gp_input *input;
     GP_TRY(check_usage(run));
     gp_stage("read setup");
@@ -160,14 +148,7 @@ static gp_status run_prove(gp_run *run) {
     if (options->insecure_seed)
         gp_log(GP_WARNING, "with --insecure-seed a proof does not hide its witness");
 
-    proving p = {
-        run,
-        {&run->setup, run->device, options->insecure_seed, batch ? SIZE_MAX : run->file_count - 1}};
-    if (batch) GP_TRY(prove_batch(&p, batch));
-    for (size_t i = 1; i < run->file_count; i++)
-        GP_TRY(prove_next(&p, run->files[i]));
-    run->errors_printed = p.worst != GP_OK;
-    return p.worst;
+    return prove_all(run, options->value[GP_OPT_BATCH]);
 }
 
 const gp_command GP_PROVE_COMMAND = {

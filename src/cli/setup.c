@@ -56,7 +56,7 @@ static gp_status run_setup(gp_run *run) {
            circuit_file->name, scheme->name, circuit->gates, circuit->log_n, circuit->publics,
            gp_ptau_power_for(circuit->srs_points));
     run->setup.container.name = setup_path;
-    GP_TRY(gp_setup_make(&run->setup, run->device, srs_file ? &ptau.srs : NULL));
+    GP_TRY(gp_setup_make(&run->setup, run->device, srs_file ? &ptau : NULL));
 
     gp_stage("write setup");
     GP_TRY(gp_output_open(&run->outputs[0], setup_path));

@@ -17,11 +17,17 @@ gp_status gp_ptau_open(gp_ptau *ptau, const gp_input *input) {
     *ptau = (gp_ptau){{input->name},
                       power,
                       gp_take_u32(&(gp_cursor){file.sections[CONTRIBUTIONS]}),
-                      file.sections[LAGRANGE_G1].data};
+                      file.sections[LAGRANGE_G1]};
     const size_t n = (size_t)1 << power;
     gp_bytes g2;
     GP_TRY(gp_iden3_sized_section(&ptau->srs.points, &file, TAU_G1, (2 * n - 1) * sizeof(gp_g1)));
     GP_TRY(gp_iden3_sized_section(&g2, &file, TAU_G2, n * sizeof(gp_g2)));
     memcpy(&ptau->srs.tau_g2, g2.data + sizeof(gp_g2), sizeof(gp_g2));
     return GP_OK;
+}
+
+gp_bytes gp_ptau_lagrange(const gp_ptau *ptau, unsigned log_n) {
+    gp_cursor cursor = {ptau->prepared};
+    gp_take(&cursor, (sizeof(gp_g1) << log_n) - sizeof(gp_g1));
+    return gp_take(&cursor, sizeof(gp_g1) << log_n);
 }

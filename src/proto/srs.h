@@ -10,17 +10,26 @@ typedef struct {
     const char *name; /* of its file */
     gp_bytes points;  /* gp_g1 values, unaligned and unchecked */
     gp_g2 tau_g2;
+    gp_bytes lagrange; /* L_i(tau) * G1 for one domain, likewise; optional */
 } gp_srs;
 
 static inline size_t gp_srs_count(const gp_srs *srs) {
     return srs->points.size / sizeof(gp_g1);
 }
 
-/* A check that an SRS of at least two points holds the powers of the secret in tau_g2. */
+static inline gp_g1 gp_srs_point(const gp_srs *srs, size_t i) {
+    gp_g1 point;
+    memcpy(&point, srs->points.data + i * sizeof point, sizeof point);
+    return point;
+}
+
+/* A check that an SRS of at least two points holds the powers of the secret in tau_g2, and that its
+ * Lagrange points, if any, belong to them. */
 typedef struct {
     const gp_srs *srs;
     gp_fr rho;
-    gp_g1 sum; /* of rho^i * point i */
+    gp_g1 sum;            /* of rho^i * point i */
+    gp_g1 commitments[2]; /* to one random polynomial, in either basis */
 } gp_srs_check;
 
 /* Checks each point by itself. */
@@ -29,8 +38,12 @@ gp_status gp_srs_check_start(gp_srs_check *check, const gp_srs *srs);
 void gp_srs_check_sum(gp_srs_check *check, gp_device *device);
 gp_status gp_srs_check_finish(const gp_srs_check *check);
 
-/* The test SRS, whose secret everyone knows. Making its points is part of a device job. */
+/* The secret of the test SRS is one that everyone knows. */
 gp_g2 gp_srs_test_tau_g2(void);
+
+/* These make points in host memory, as parts of device jobs. */
 void gp_srs_test_points(gp_g1 *host, size_t count, gp_device *device);
+void gp_srs_test_lagrange(gp_g1 *host, unsigned log_n, gp_device *device);
+void gp_srs_derive_lagrange(gp_g1 *host, const gp_srs *srs, unsigned log_n, gp_device *device);
 
 #endif

@@ -6,16 +6,20 @@
 #define PROOFS_THAT_REPAY_TABLES 10
 
 static void load(gp_device *device, void *context) {
-    const gp_prover *prover = context;
+    gp_prover *prover = context;
     gp_circuit *circuit = prover->setup->circuit;
     circuit->scheme->load(circuit, device, prover->strategy);
+    for (size_t i = 0; i < prover->slot_count; i++) {
+        prover->slots[i] = gp_poly_new(device, "witness", GP_TYPE_FR, GP_VALUES, circuit->wires);
+        prover->regions[i] = gp_poly_region(prover->slots[i], 0, circuit->wires);
+    }
 }
 
-static gp_status prove(const gp_prover *prover, const gp_witness *witness, gp_rng *rng,
-                       gp_document *proof) {
+static gp_status prove(const gp_prover *prover, size_t index, gp_rng *rng, gp_document *proof) {
     gp_circuit *circuit = prover->setup->circuit;
     const gp_scope scope = gp_scope_open(prover->device);
-    const gp_status status = circuit->scheme->prove(circuit, witness, rng, proof);
+    const gp_status status =
+        circuit->scheme->prove(circuit, prover->slots[index % prover->slot_count], rng, proof);
     gp_scope_close(prover->device, scope);
     return status;
 }
@@ -30,22 +34,26 @@ static void rehearse(gp_device *device, void *context) {
     load(device, context);
     for (size_t i = 0; i < planned_proofs(prover); i++) {
         gp_document proof = {0};
-        prove(prover, NULL, &(gp_rng){0}, &proof);
+        prove(prover, i, &(gp_rng){0}, &proof);
         gp_document_free(&proof);
     }
 }
 
 gp_status gp_prover_rehearse(gp_prover *prover) {
     GP_TRY(gp_device_ready(prover->device));
+    prover->slot_count = gp_min(prover->proofs, 1);
     gp_device_plan(prover->device, rehearse, prover);
     return gp_device_sync(prover->device);
 }
 
 static gp_status reserve(gp_prover *prover) {
-    static const gp_strategy best_first[] = {{true, true}, {false, true}, {true, false}, {0}};
+    static const gp_strategy best_first[] = {{true, true}, {false, true}, {true, false}, {0}, {0}};
     gp_status status = GP_OK;
     for (size_t i = 0; i < GP_COUNT(best_first); i++) {
         prover->strategy = best_first[i];
+        /* The last resort gives up uploading ahead. */
+        prover->slot_count =
+            gp_min(prover->proofs, i + 1 < GP_COUNT(best_first) ? GP_WITNESS_SLOTS : 1);
         if ((prover->strategy.cosets && prover->proofs < 2) ||
             (prover->strategy.tables && prover->proofs < PROOFS_THAT_REPAY_TABLES))
             continue;
@@ -73,8 +81,7 @@ gp_status gp_prover_load(gp_prover *prover) {
     return gp_device_sync(prover->device);
 }
 
-gp_status gp_prover_read_witness(const gp_prover *prover, gp_witness *witness,
-                                 const gp_input *input) {
+gp_status gp_prover_read(const gp_prover *prover, gp_witness *witness, const gp_input *input) {
     GP_TRY(gp_wtns_open(witness, input));
     const gp_setup *setup = prover->setup;
     if (witness->count != setup->circuit->wires)
@@ -86,25 +93,33 @@ gp_status gp_prover_read_witness(const gp_prover *prover, gp_witness *witness,
     return GP_OK;
 }
 
-gp_status gp_prover_prove(gp_prover *prover, const gp_witness *witness, gp_document *proof) {
-    const gp_setup *setup = prover->setup;
-    const gp_scheme *scheme = setup->circuit->scheme;
+void gp_prover_upload(const gp_prover *prover, const gp_witness *witness, size_t index) {
+    gp_stage("upload witness");
+    gp_write_ahead(prover->regions[index % prover->slot_count], witness->values);
+}
+
+gp_status gp_prover_prove(gp_prover *prover, size_t index, gp_document *proof) {
     *proof = (gp_document){0};
     gp_rng rng;
     GP_TRY(gp_rng_init(&rng, prover->insecure_seed));
     if (prover->proofs == SIZE_MAX) gp_device_expect(prover->device, prover->stages_per_proof);
-    GP_TRY(prove(prover, witness, &rng, proof));
+    GP_TRY(prove(prover, index, &rng, proof));
+    return gp_device_sync(prover->device);
+}
+
+gp_status gp_prover_check(const gp_prover *prover, const gp_witness *witness, gp_document *proof) {
+    const gp_setup *setup = prover->setup;
+    const gp_scheme *scheme = setup->circuit->scheme;
     gp_stage("self-check");
-    GP_TRY(gp_device_sync(prover->device));
     proof->name = proof->publics_name = witness->name;
     proof->test_srs = setup->key.test_srs;
-
     const gp_status verdict = scheme->verify(&setup->key, proof);
     if (verdict != GP_INVALID) return verdict;
     gp_stage("find the fault");
     GP_TRY(scheme->check_witness(setup->circuit, witness));
-    return GP_FAIL(GP_DEVICE,
-                   "%s: the witness is right, but its proof does not verify: %s computed wrongly, "
-                   "or %s does not match its key",
-                   witness->name, gp_device_get_usage(prover->device).name, setup->container.name);
+    return GP_FAIL(
+        GP_DEVICE,
+        "%s: the witness is right, but its proof does not verify: the device computed wrongly, "
+        "or %s does not match its key",
+        witness->name, setup->container.name);
 }

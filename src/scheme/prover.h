@@ -1,8 +1,11 @@
-/* Proving with any scheme: the memory plan, the proof and its self-check. */
+/* Proving with any scheme: the memory plan, and the steps that a witness goes through. */
 #ifndef GP_SCHEME_PROVER_H
 #define GP_SCHEME_PROVER_H
 
 #include "scheme/setup.h"
+
+/* One witness is uploaded while another is proved. */
+#define GP_WITNESS_SLOTS 2
 
 typedef struct {
     const gp_setup *setup;
@@ -11,7 +14,9 @@ typedef struct {
     size_t proofs;                 /* how many to expect; SIZE_MAX if unknown */
 
     gp_strategy strategy;
-    size_t stages_per_proof;
+    size_t stages_per_proof, slot_count;
+    gp_poly *slots[GP_WITNESS_SLOTS];
+    gp_region regions[GP_WITNESS_SLOTS];
 } gp_prover;
 
 /* Goes through loading and proving as a plan only, for the device's observer. */
@@ -19,11 +24,16 @@ gp_status gp_prover_rehearse(gp_prover *prover);
 /* Puts the setup on the device, with whatever the expected proofs repay and memory allows. */
 gp_status gp_prover_load(gp_prover *prover);
 
+/* The steps, in order; `index` counts witnesses from 0. Only gp_prover_prove needs the device's own
+ * thread. */
+
 /* Reads a witness and checks that it is of the setup's length. */
-gp_status gp_prover_read_witness(const gp_prover *prover, gp_witness *witness,
-                                 const gp_input *input);
-/* Succeeds only with a proof that verifies. GP_INVALID means that the witness is at fault, and the
- * prover can go on. The proof is to be freed in any case. */
-gp_status gp_prover_prove(gp_prover *prover, const gp_witness *witness, gp_document *proof);
+gp_status gp_prover_read(const gp_prover *prover, gp_witness *witness, const gp_input *input);
+/* Needs the setup loaded, and witness index - slot_count proved. */
+void gp_prover_upload(const gp_prover *prover, const gp_witness *witness, size_t index);
+/* The proof is to be freed in any case. */
+gp_status gp_prover_prove(gp_prover *prover, size_t index, gp_document *proof);
+/* Succeeds only if the proof verifies. GP_INVALID means that the witness is at fault. */
+gp_status gp_prover_check(const gp_prover *prover, const gp_witness *witness, gp_document *proof);
 
 #endif

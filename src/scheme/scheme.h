@@ -15,8 +15,9 @@ typedef struct {
     size_t wires; /* the length of a witness */
     size_t publics, gates;
     unsigned log_n;
-    size_t srs_points; /* how many it needs */
-    gp_srs srs;        /* without points until the circuit has one */
+    size_t srs_points;   /* how many it needs */
+    bool wants_lagrange; /* whether setup should add srs.lagrange */
+    gp_srs srs;          /* without points until the circuit has one */
 } gp_circuit;
 
 /* What to keep on the device to make later proofs faster. */
@@ -39,10 +40,10 @@ struct gp_scheme {
     /* Writes an opened circuit as snarkjs's proving key, with a device job of its own. */
     gp_status (*export_zkey)(const gp_circuit *circuit, gp_device *device, const gp_output *output);
 
-    /* Proving. `load` and `prove` are parts of device jobs; when planned, they get no witness. */
+    /* Proving. `load` and `prove` are parts of device jobs; `witness` holds plain integers. */
     gp_status (*open)(gp_circuit **circuit, const gp_container *setup, const gp_document *key);
     void (*load)(gp_circuit *circuit, gp_device *device, gp_strategy strategy);
-    gp_status (*prove)(gp_circuit *circuit, const gp_witness *witness, gp_rng *rng,
+    gp_status (*prove)(gp_circuit *circuit, const gp_poly *witness, gp_rng *rng,
                        gp_document *proof);
     /* Checks a witness on the host alone, naming the first constraint that fails. */
     gp_status (*check_witness)(const gp_circuit *circuit, const gp_witness *witness);

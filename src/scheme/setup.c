@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "format/ptau.h"
 
 static void warn_of_test_srs(const gp_document *document) {
     if (document->test_srs)
@@ -16,7 +15,7 @@ typedef struct {
     gp_srs_check check; /* of an SRS that is not the test SRS */
 } setup_job;
 
-static gp_status choose_srs(setup_job *job, const gp_srs *ceremony) {
+static gp_status choose_srs(setup_job *job, const gp_ptau *ceremony) {
     gp_circuit *circuit = job->setup->circuit;
     gp_srs *srs = &circuit->srs;
     const size_t bytes = circuit->srs_points * sizeof(gp_g1);
@@ -25,7 +24,10 @@ static gp_status choose_srs(setup_job *job, const gp_srs *ceremony) {
         *srs = (gp_srs){"the test SRS", {(const uint8_t *)points, bytes}, gp_srs_test_tau_g2()};
         return points ? GP_OK : GP_NO_MEMORY();
     }
-    if (!srs->points.data) *srs = *ceremony;
+    if (!srs->points.data) {
+        *srs = ceremony->srs;
+        if (circuit->wants_lagrange) srs->lagrange = gp_ptau_lagrange(ceremony, circuit->log_n);
+    }
     if (srs->points.size < bytes)
         return GP_BAD_INPUT(srs, "has power %u, but a circuit of %zu gates needs power %u or more",
                             gp_ptau_power_for(gp_srs_count(srs)), circuit->gates,
@@ -42,19 +44,32 @@ static void preprocess(gp_device *device, void *context) {
         gp_srs_check_sum(&job->check, device);
     else
         gp_srs_test_points(job->setup->test_points, circuit->srs_points, device);
+    gp_g1 *lagrange = job->setup->lagrange_points;
+    if (lagrange && job->check.srs)
+        gp_srs_derive_lagrange(lagrange, &circuit->srs, circuit->log_n, device);
+    else if (lagrange)
+        gp_srs_test_lagrange(lagrange, circuit->log_n, device);
     circuit->scheme->preprocess(circuit, device);
 }
 
-gp_status gp_setup_make(gp_setup *setup, gp_device *device, const gp_srs *ceremony) {
-    const gp_scheme *scheme = setup->circuit->scheme;
+gp_status gp_setup_make(gp_setup *setup, gp_device *device, const gp_ptau *ceremony) {
+    gp_circuit *circuit = setup->circuit;
+    const gp_scheme *scheme = circuit->scheme;
     setup_job job = {setup};
     GP_TRY(choose_srs(&job, ceremony));
+    const size_t lagrange_bytes = sizeof(gp_g1) << circuit->log_n;
+    if (circuit->wants_lagrange && !circuit->srs.lagrange.data) {
+        setup->lagrange_points = malloc(lagrange_bytes);
+        if (!setup->lagrange_points) return GP_NO_MEMORY();
+    }
     GP_TRY(gp_device_run(device, preprocess, &job));
+    if (setup->lagrange_points)
+        circuit->srs.lagrange = (gp_bytes){(const uint8_t *)setup->lagrange_points, lagrange_bytes};
     if (job.check.srs) GP_TRY(gp_srs_check_finish(&job.check));
 
     setup->container.kind = "setup";
     setup->container.scheme = scheme->name;
-    GP_TRY(scheme->store(setup->circuit, &setup->container, &setup->key));
+    GP_TRY(scheme->store(circuit, &setup->container, &setup->key));
     setup->key.name = setup->container.name;
     GP_TRY(scheme->check_key(&setup->key));
     warn_of_test_srs(&setup->key);
@@ -95,6 +110,7 @@ void gp_setup_close(gp_setup *setup) {
     gp_document_free(&setup->key);
     free(setup->key_text.data);
     free(setup->test_points);
+    free(setup->lagrange_points);
 }
 
 gp_status gp_document_open(gp_document *document, const gp_scheme **scheme, const gp_input *input) {

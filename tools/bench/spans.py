@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -70,9 +71,10 @@ def _warm(gpuprove: Gpuprove, setup: Path, key: Path, wtns: Path, proofs: int) -
 
     samples = [stages_of(proof) for proof in range(proofs)]
     warm = [sum(s for name, s in sample.items() if name not in NOT_WARM) for sample in samples]
+    written = [s["start"] + s["seconds"] for s in report["stages"] if s["name"] == "write proof"]
     return {
         "warm (ms)": 1e3 * median(warm),
-        "batch, per proof (ms)": 1e3 * median(sum(sample.values()) for sample in samples),
+        "batch, per proof (ms)": 1e3 * median(b - a for a, b in pairwise(written)),
         **_stage_rows("batch", samples),
         **_stage_rows("batch, once", [stages_of(None)]),
         **_memory_rows("batch", [report]),

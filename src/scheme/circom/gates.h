@@ -67,6 +67,9 @@ gp_status gp_gates_open(gp_gates *gates, const gp_container *setup);
 /* Names the first .r1cs constraint that the witness fails. */
 gp_status gp_gates_check_witness(const gp_gates *gates, const gp_witness *witness);
 
+/* Whether the wires are likely to hold small values, going by the gates' constants. */
+bool gp_gates_look_sparse(const gp_gates *gates);
+
 /* The circuit on a device, padded to n rows. */
 typedef struct {
     const gp_gates *gates;
@@ -78,8 +81,8 @@ typedef struct {
 
 void gp_gates_load(gp_loaded_gates *loaded, gp_device *device, const gp_gates *gates, size_t n);
 gp_poly *gp_gates_selector(const char *name, const gp_loaded_gates *loaded, unsigned selector);
-/* The value of every wire. `witness` is NULL in a plan. */
-gp_poly *gp_gates_extend_witness(const gp_loaded_gates *loaded, const gp_witness *witness);
+/* The value of every wire, from a witness of plain integers. */
+gp_poly *gp_gates_extend_witness(const gp_loaded_gates *loaded, const gp_poly *witness);
 gp_poly *gp_gates_column(const char *name, const gp_loaded_gates *loaded, const gp_poly *wires,
                          unsigned column);
 

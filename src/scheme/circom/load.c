@@ -30,15 +30,14 @@ gp_poly *gp_gates_selector(const char *name, const gp_loaded_gates *loaded, unsi
     return values;
 }
 
-gp_poly *gp_gates_extend_witness(const gp_loaded_gates *loaded, const gp_witness *witness) {
+gp_poly *gp_gates_extend_witness(const gp_loaded_gates *loaded, const gp_poly *witness) {
     const gp_gates *gates = loaded->gates;
     const size_t own = gates->shape.wires;
     gp_poly *wires = gp_poly_new(loaded->hints->device, "wires", GP_TYPE_FR, GP_VALUES,
                                  gp_gates_all_wires(gates));
-    gp_poly_write(wires, 0, witness ? witness->values : NULL, own);
     gp_poly_clear(wires, 0, 1);
     /* Plain limbs times the element whose limbs are 2^512 are in Montgomery form. */
-    gp_assign_rows(wires, 0, own, gp_times(gp_row(wires), gp_fr_from_limbs(GP_FR.r2)));
+    gp_assign_rows(wires, 1, own - 1, gp_times(gp_row(witness), gp_fr_from_limbs(GP_FR.r2)));
 
     size_t start = 0;
     for (size_t level = 0; level < gp_gates_length(gates, GP_PART_LEVELS); level++) {

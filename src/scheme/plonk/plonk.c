@@ -75,12 +75,13 @@ static gp_status import(gp_circuit **out, const gp_input *input) {
                                   circuit->gates.shape.publics,
                                   {gp_fr_one(), gp_fr_from_u64(2), gp_fr_from_u64(3)}};
     }
+    circuit->base.wants_lagrange = gp_gates_look_sparse(&circuit->gates);
     return measure(circuit, input->name);
 }
 
 static void preprocess(gp_circuit *base, gp_device *device) {
     gp_plonk_circuit *circuit = (gp_plonk_circuit *)base;
-    gp_plonk_load(base, device, (gp_strategy){0});
+    gp_plonk_load_fixed(circuit, device, false);
     gp_device_stage(device, "commit");
     gp_msm_batch(circuit->key.commitments, circuit->bases, circuit->fixed, GP_PLONK_FIXED);
     circuit->key.tau_g2 = base->srs.tau_g2;
@@ -93,6 +94,7 @@ static gp_status store(const gp_circuit *base, gp_container *container, gp_docum
         return GP_FAIL(GP_BAD_FILE, "%s: the file is damaged: its gates do not give its key",
                        circuit->zkey_name);
     gp_container_add(container, "srs", base->srs.points);
+    if (base->srs.lagrange.data) gp_container_add(container, "srs.lagrange", base->srs.lagrange);
     gp_gates_store(container, &circuit->gates);
     return gp_plonk_write_key(key, &circuit->key);
 }
@@ -109,6 +111,9 @@ static gp_status open_setup(gp_circuit **out, const gp_container *container,
     GP_TRY(gp_container_find(&srs->points, container, "srs", sizeof(gp_g1)));
     if (gp_srs_count(srs) != circuit->base.srs_points)
         return GP_BAD_INPUT(container, "section srs has a wrong length");
+    if (gp_container_find(&srs->lagrange, container, "srs.lagrange", 1) == GP_OK &&
+        srs->lagrange.size != sizeof(gp_g1) << circuit->base.log_n)
+        return GP_BAD_INPUT(container, "section srs.lagrange has a wrong length");
     circuit->publics = calloc(circuit->base.publics + 1, sizeof *circuit->publics);
     return circuit->publics ? GP_OK : GP_NO_MEMORY();
 }

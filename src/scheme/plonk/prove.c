@@ -1,39 +1,9 @@
 /* The prover's five rounds (the PLONK paper, section 8.3). */
 #include "scheme/plonk/prover.h"
 
-static const char *const NAMES[GP_PLONK_POLYS] = {"qm", "ql", "qr", "qo",  "qc",  "s1",
-                                                  "s2", "s3", "a",  "b",   "c",   "z",
-                                                  "t1", "t2", "t3", "wxi", "wxiw"};
-
-void gp_plonk_load(gp_circuit *base, gp_device *device, gp_strategy strategy) {
-    gp_plonk_circuit *circuit = (gp_plonk_circuit *)base;
-    const size_t n = (size_t)1 << base->log_n;
-    gp_device_stage(device, "load SRS");
-    circuit->bases =
-        gp_upload_bases(device, "srs", base->srs.points.data, base->srs_points, strategy.tables);
-
-    gp_device_stage(device, "load circuit");
-    gp_gates_load(&circuit->loaded, device, &circuit->gates, n);
-    gp_permutation *permutation = &circuit->permutation;
-    *permutation = (gp_permutation){GP_WIDTH};
-    memcpy(permutation->k, circuit->key.k, sizeof circuit->key.k);
-    gp_permutation_build(permutation, &NAMES[GP_S1], circuit->loaded.hints,
-                         gp_gates_all_wires(&circuit->gates));
-    for (unsigned i = 0; i < GP_PLONK_FIXED; i++) {
-        gp_poly *selector = i < GP_S1 ? gp_gates_selector(NAMES[i], &circuit->loaded, i) : NULL;
-        circuit->fixed[i] =
-            gp_interpolate(NAMES[i], selector ? selector : permutation->sigma[i - GP_S1], n);
-        gp_poly_free(selector);
-        gp_show(circuit->fixed[i], base->log_n);
-    }
-
-    memset(circuit->cosets, 0, sizeof circuit->cosets);
-    if (strategy.cosets) gp_plonk_keep_cosets(circuit);
-}
-
 /* Adds factor * (X^n - 1), for a random polynomial `factor` of `count` coefficients. */
 static gp_poly *interpolate_blinded(gp_plonk_prover *prover, const gp_poly *values, size_t count) {
-    gp_fr factor[3];
+    gp_fr factor[GP_PRODUCT_BLINDERS];
     for (size_t i = 0; i < count; i++)
         factor[i] = gp_rng_fr(prover->rng);
     gp_poly *poly = gp_interpolate(values->name, values, prover->n + count);
@@ -49,20 +19,36 @@ static void commit(gp_plonk_prover *prover, unsigned first, unsigned count) {
                  count);
 }
 
+/* From values, which may be small where coefficients never are. The blinders stand above them, as
+ * they do in the coefficients. */
+static void commit_to_values(gp_plonk_prover *prover) {
+    const gp_scope scope = gp_scope_open(prover->device);
+    gp_poly *scalars[GP_WIDTH];
+    for (unsigned j = 0; j < GP_WIDTH; j++) {
+        const gp_poly *blinded = prover->polys[GP_A + j];
+        scalars[j] = gp_map("scalars", GP_VALUES, blinded->length, gp_row(prover->wires[j]));
+        gp_assign_rows(scalars[j], prover->n, GP_WIRE_BLINDERS, gp_row(blinded));
+        gp_show(blinded, prover->p.log_n);
+    }
+    gp_msm_batch(&prover->p.commitments[GP_A], prover->circuit->wire_bases, scalars, GP_WIDTH);
+    gp_scope_close(prover->device, scope);
+}
+
 /* Round 1. Also interpolates the public inputs, which enter the gate identity negated. */
-static void commit_to_wires(gp_plonk_prover *prover, const gp_witness *witness) {
+static void commit_to_wires(gp_plonk_prover *prover, const gp_poly *witness) {
     const gp_plonk_circuit *circuit = prover->circuit;
-    gp_device_stage(prover->device, "upload witness");
+    gp_device_stage(prover->device, "wires");
     gp_poly *all = gp_gates_extend_witness(&circuit->loaded, witness);
     gp_poly_read(circuit->publics, all, 1, prover->p.public_count);
-
-    gp_device_stage(prover->device, "wires");
     for (unsigned j = 0; j < GP_WIDTH; j++)
-        prover->wires[j] = gp_gates_column(NAMES[GP_A + j], &circuit->loaded, all, j);
+        prover->wires[j] = gp_gates_column(GP_PLONK_NAMES[GP_A + j], &circuit->loaded, all, j);
     gp_poly_free(all);
     for (unsigned j = 0; j < GP_WIDTH; j++)
-        prover->polys[GP_A + j] = interpolate_blinded(prover, prover->wires[j], 2);
-    commit(prover, GP_A, GP_WIDTH);
+        prover->polys[GP_A + j] = interpolate_blinded(prover, prover->wires[j], GP_WIRE_BLINDERS);
+    if (circuit->wire_bases)
+        commit_to_values(prover);
+    else
+        commit(prover, GP_A, GP_WIDTH);
 
     gp_poly *inputs = gp_upload(prover->device, "pi", GP_TYPE_FR, NULL, 0, prover->n);
     gp_add_at(inputs, 0, gp_fr_neg(gp_fr_one()), circuit->publics, prover->p.public_count);
@@ -75,11 +61,11 @@ static void commit_to_wires(gp_plonk_prover *prover, const gp_witness *witness) 
 static void commit_to_grand_product(gp_plonk_prover *prover) {
     gp_device_stage(prover->device, "grand product");
     gp_plonk_draw_beta_gamma(&prover->p);
-    gp_poly *z = gp_permutation_product(NAMES[GP_Z], &prover->circuit->permutation, prover->wires,
-                                        prover->p.copy);
+    gp_poly *z = gp_permutation_product(GP_PLONK_NAMES[GP_Z], &prover->circuit->permutation,
+                                        prover->wires, prover->p.copy);
     for (unsigned j = 0; j < GP_WIDTH; j++)
         gp_poly_free(prover->wires[j]);
-    prover->polys[GP_Z] = interpolate_blinded(prover, z, 3);
+    prover->polys[GP_Z] = interpolate_blinded(prover, z, GP_PRODUCT_BLINDERS);
     gp_poly_free(z);
     commit(prover, GP_Z, 1);
 }
@@ -92,8 +78,8 @@ static void commit_to_quotient(gp_plonk_prover *prover) {
     gp_poly *t = gp_plonk_quotient(prover), **parts = &prover->polys[GP_T1];
     gp_show(t, prover->p.log_n);
     for (unsigned i = 0; i < 3; i++)
-        parts[i] = gp_map(NAMES[GP_T1 + i], GP_COEFFICIENTS, i < 2 ? n + 1 : t->length - 2 * n,
-                          gp_shifted(t, (ptrdiff_t)(i * n)));
+        parts[i] = gp_map(GP_PLONK_NAMES[GP_T1 + i], GP_COEFFICIENTS,
+                          i < 2 ? n + 1 : t->length - 2 * n, gp_shifted(t, (ptrdiff_t)(i * n)));
     gp_poly_free(t);
     for (unsigned i = 0; i < 2; i++) {
         const gp_fr moved = gp_rng_fr(prover->rng);
@@ -145,13 +131,13 @@ static void commit_to_openings(gp_plonk_prover *prover) {
     gp_plonk_add_openings(&opened, p);
     combine(sum, gp_row(sum), prover, &opened);
 
-    prover->polys[GP_WXI] = gp_divide(NAMES[GP_WXI], sum, p->xi);
+    prover->polys[GP_WXI] = gp_divide(GP_PLONK_NAMES[GP_WXI], sum, p->xi);
     gp_poly_free(sum);
-    prover->polys[GP_WXIW] = gp_divide(NAMES[GP_WXIW], prover->polys[GP_Z], shifted_xi(p));
+    prover->polys[GP_WXIW] = gp_divide(GP_PLONK_NAMES[GP_WXIW], prover->polys[GP_Z], shifted_xi(p));
     commit(prover, GP_WXI, 2);
 }
 
-gp_status gp_plonk_prove(gp_circuit *base, const gp_witness *witness, gp_rng *rng,
+gp_status gp_plonk_prove(gp_circuit *base, const gp_poly *witness, gp_rng *rng,
                          gp_document *proof) {
     const gp_plonk_circuit *circuit = (gp_plonk_circuit *)base;
     gp_plonk_prover prover = {circuit, circuit->bases->device, (size_t)1 << base->log_n, rng,

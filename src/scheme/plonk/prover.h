@@ -6,6 +6,11 @@
 
 /* The quotient is found from its values on this many cosets of the domain. */
 #define GP_PLONK_COSETS 3
+/* Each is blinded by a multiple of X^n - 1 with this many random coefficients. */
+#define GP_WIRE_BLINDERS 2
+#define GP_PRODUCT_BLINDERS 3
+
+extern const char *const GP_PLONK_NAMES[GP_PLONK_POLYS];
 
 typedef struct {
     gp_circuit base;
@@ -19,6 +24,7 @@ typedef struct {
 
     /* On the device, once loaded. */
     gp_poly *bases;
+    gp_poly *wire_bases; /* for n values and two blinders; NULL without Lagrange points */
     gp_loaded_gates loaded;
     gp_permutation permutation;
     gp_poly *fixed[GP_PLONK_FIXED];                   /* coefficients */
@@ -37,10 +43,13 @@ typedef struct {
     gp_poly *wires[GP_WIDTH];       /* values, until the grand product is made */
 } gp_plonk_prover;
 
-/* prove.c */
+/* load.c */
+/* The SRS, the hints and the key's polynomials. */
+void gp_plonk_load_fixed(gp_plonk_circuit *circuit, gp_device *device, bool table);
 void gp_plonk_load(gp_circuit *base, gp_device *device, gp_strategy strategy);
-gp_status gp_plonk_prove(gp_circuit *base, const gp_witness *witness, gp_rng *rng,
-                         gp_document *proof);
+
+/* prove.c */
+gp_status gp_plonk_prove(gp_circuit *base, const gp_poly *witness, gp_rng *rng, gp_document *proof);
 
 /* quotient.c */
 void gp_plonk_keep_cosets(gp_plonk_circuit *circuit);

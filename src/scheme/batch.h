@@ -1,0 +1,29 @@
+/* Proves a stream of witnesses. While one is proved, a second thread reads and uploads the next,
+ * and a third checks and delivers the last. */
+#ifndef GP_SCHEME_BATCH_H
+#define GP_SCHEME_BATCH_H
+
+#include <limits.h>
+
+#include "scheme/prover.h"
+
+typedef struct {
+    char witness_path[PATH_MAX], proof_path[PATH_MAX];
+    gp_status status;
+    gp_document proof; /* verified, if `status` is GP_OK */
+} gp_task;
+
+typedef struct {
+    void *context;
+    /* Fills in the next task's paths, and its status if it has failed already; false at the end. It
+     * may block, and is cancelled there if the batch stops early. */
+    bool (*next)(void *context, gp_task *task);
+    /* Gets each task in order, with gp_error() telling why if it failed. A failure that it returns
+     * stops the batch. */
+    gp_status (*deliver)(void *context, const gp_task *task);
+} gp_batch;
+
+/* Loads the setup too. Returns only a fault that stopped the batch. */
+gp_status gp_batch_run(const gp_batch *batch, gp_prover *prover);
+
+#endif
