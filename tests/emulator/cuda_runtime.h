@@ -1,6 +1,13 @@
 /* Enough of CUDA to compile cuda/ as plain C++ and run it on the host, so that a machine without a
  * GPU still tests the kernels' logic. Blocks run one after another, and a block's threads take
- * turns between barriers. It shows neither races nor speed. */
+ * turns between barriers. It shows neither races nor speed.
+ *
+ * The environment can describe a less fortunate machine:
+ *     EMULATED_DRIVER      the driver's CUDA version, as in CUDART_VERSION; 0 for no driver
+ *     EMULATED_CARDS       how many cards there are
+ *     EMULATED_CAPABILITY  the card's, such as 75; the kernels need 80
+ *     EMULATED_FREE_BYTES  how much of its memory other programs have left
+ *     EMULATED_LAUNCHES    how many kernels it runs before it fails */
 #ifndef GP_EMULATOR_CUDA_RUNTIME_H
 #define GP_EMULATOR_CUDA_RUNTIME_H
 
@@ -61,6 +68,8 @@ enum cudaError_t {
     cudaSuccess,
     cudaErrorInvalidValue,
     cudaErrorInsufficientDriver,
+    cudaErrorLaunchFailure,
+    cudaErrorNoDevice,
     cudaErrorNoKernelImageForDevice,
     cudaErrorUnsupportedPtxVersion,
 };
@@ -101,7 +110,6 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(
     cudaError_t name(Arguments...) {                                                               \
         return cudaSuccess;                                                                        \
     }
-GP_EMULATOR_IGNORE(cudaDriverGetVersion)
 GP_EMULATOR_IGNORE(cudaEventCreateWithFlags)
 GP_EMULATOR_IGNORE(cudaEventDestroy)
 GP_EMULATOR_IGNORE(cudaEventRecord)
@@ -114,6 +122,7 @@ GP_EMULATOR_IGNORE(cudaStreamDestroy)
 GP_EMULATOR_IGNORE(cudaStreamSynchronize)
 
 const char *cudaGetErrorString(cudaError_t error);
+cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *card, int ordinal);
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total);

@@ -8,6 +8,17 @@ namespace {
 constexpr size_t SHARED_BYTES = 99 << 10, STACK_BYTES = 64 << 10, MAX_THREADS = 1024;
 constexpr size_t MEMORY_BYTES = size_t(4) << 30;
 
+size_t setting(const char *name, size_t otherwise) {
+    const char *text = getenv(name);
+    return text ? strtoull(text, nullptr, 10) : otherwise;
+}
+
+const int driver = int(setting("EMULATED_DRIVER", CUDART_VERSION));
+const int cards = int(setting("EMULATED_CARDS", 1));
+const int capability = int(setting("EMULATED_CAPABILITY", 90));
+const size_t free_memory = setting("EMULATED_FREE_BYTES", MEMORY_BYTES);
+size_t launches_left = setting("EMULATED_LAUNCHES", SIZE_MAX);
+
 ucontext_t scheduler, fibers[MAX_THREADS];
 alignas(16) char stacks[MAX_THREADS][STACK_BYTES];
 const std::function<void()> *body;
@@ -56,6 +67,9 @@ void __syncthreads() {
 cudaError_t emulate(const cudaLaunchConfig_t &config, const std::function<void()> &thread) {
     if (config.dynamicSmemBytes > SHARED_BYTES || config.blockDim.x > MAX_THREADS)
         return cudaErrorInvalidValue;
+    if (capability < 80) return cudaErrorNoKernelImageForDevice;
+    if (!launches_left) return cudaErrorLaunchFailure;
+    launches_left--;
     body = &thread;
     blockDim = config.blockDim;
     for (blockIdx.y = 0; blockIdx.y < config.gridDim.y; blockIdx.y++) {
@@ -71,22 +85,31 @@ cudaError_t emulate(const cudaLaunchConfig_t &config, const std::function<void()
     return cudaSuccess;
 }
 
-const char *cudaGetErrorString(cudaError_t) {
-    return "invalid value";
+const char *cudaGetErrorString(cudaError_t error) {
+    return error == cudaErrorNoDevice        ? "no CUDA-capable device is detected"
+           : error == cudaErrorLaunchFailure ? "unspecified launch failure"
+                                             : "invalid value";
 }
 
-cudaError_t cudaGetDeviceCount(int *count) {
-    *count = 1;
+cudaError_t cudaDriverGetVersion(int *version) {
+    *version = driver;
     return cudaSuccess;
 }
 
+cudaError_t cudaGetDeviceCount(int *count) {
+    *count = cards;
+    if (driver / 1000 < CUDART_VERSION / 1000) return cudaErrorInsufficientDriver;
+    return cards ? cudaSuccess : cudaErrorNoDevice;
+}
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *card, int) {
-    *card = {"emulator", 9, 0, 2};
+    *card = {"emulator", capability / 10, capability % 10, 2};
     return cudaSuccess;
 }
 
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total) {
-    *free_bytes = *total = MEMORY_BYTES;
+    *free_bytes = free_memory;
+    *total = MEMORY_BYTES;
     return cudaSuccess;
 }
 

@@ -27,6 +27,10 @@ rigged_programs = {
         link_language: 'c',
         link_args: '-Wl,--wrap=gp_cpu_open',
     ),
+    'gpu': executable(
+        'gpuprove_emulated',
+        dependencies: [command_line, get_variable('emulated_backend', disabler())],
+    ),
 }
 foreach subject, program : rigged_programs
     test(

@@ -1,0 +1,87 @@
+"""Machines whose GPU cannot serve. GPUPROVE is linked with tests/emulator, which plays them."""
+
+import os
+import re
+
+import pytest
+
+from program import DEVICE
+
+PROVE = ("prove", "circuit.setup", "witness.wtns", "--insecure-seed", 1, "-o", "out.proof")
+MIB = 2**20
+
+
+def machine(**settings):
+    return os.environ | {f"EMULATED_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+unusable = pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"driver": 0}, "no NVIDIA driver"),
+        ({"driver": 11080}, r"driver supports CUDA 11\.8.* needs 13"),
+        ({"cards": 0}, "no CUDA-capable device"),
+        ({"capability": 75}, r"\(emulator\) has compute capability 7\.5"),
+    ],
+    ids=["no driver", "an old driver", "no card", "another card"],
+)
+
+
+@unusable
+def test_a_named_gpu_is_refused_with_the_cause(tiny, settings, cause):
+    tiny.refuses(*PROVE, "--devices", 0, env=machine(**settings), status=DEVICE, saying=cause)
+
+
+@unusable
+def test_auto_takes_the_cpu_and_gives_the_cause(tiny, settings, cause):
+    messages = tiny.run(*PROVE, "--devices", "auto", env=machine(**settings)).stderr
+    assert re.search(f"using the CPU: .*{cause}", messages)
+    assert tiny.read("out.proof") == tiny.read("witness.proof")
+
+
+@unusable
+def test_devices_gives_the_cause(cli, settings, cause):
+    result = cli.run("devices", env=machine(**settings))
+    assert re.search(cause, result.stdout.decode() + result.stderr)
+
+
+def test_a_number_beyond_the_last_gpu(tiny):
+    saying = "no GPU 2: this machine has 2"
+    tiny.refuses(*PROVE, "--devices", 2, env=machine(cards=2), status=DEVICE, saying=saying)
+
+
+def test_auto_takes_a_working_gpu_and_writes_what_the_cpu_does(tiny):
+    assert "GPU 0 (emulator)" in tiny.run(*PROVE, "--devices", "auto").stderr
+    assert tiny.read("out.proof") == tiny.read("witness.proof")
+
+
+@pytest.mark.parametrize("devices", ["auto", 0])
+def test_a_full_gpu_is_refused_with_the_bytes_needed_and_free(tiny, devices):
+    saying = r"\(emulator\): not enough memory: \d+ bytes .* needed, but 0 .* free"
+    full = machine(free_bytes=MIB)
+    tiny.refuses(*PROVE, "--devices", devices, env=full, status=DEVICE, saying=saying)
+
+
+def test_many_proofs_fit_a_gpu_with_little_more_room_than_one_needs(tiny):
+    tiny.run(*PROVE, "--devices", 0, "--report", "report.json")
+    planned = tiny.read_json("report.json")["planned_device_bytes"]
+    left = 1024 * MIB
+    listed = tiny.run("devices", env=machine(free_bytes=left)).lines[1]
+    kept_for_the_driver = left - round(float(re.search(r"([\d.]+) MiB free", listed)[1])) * MIB
+
+    witnesses = [tiny.write(f"{i}.wtns", tiny.read("witness.wtns")) for i in range(10)]
+    crowded = machine(free_bytes=kept_for_the_driver + planned * 5 // 4)
+    tiny.run("prove", "circuit.setup", *witnesses, "--devices", 0, env=crowded)
+    assert tiny.accepts("circuit.vk", "9.proof")
+
+
+@pytest.mark.parametrize("launches", [1, 20, 40])
+@pytest.mark.parametrize(
+    "command",
+    [PROVE, ("setup", "circuit.r1cs", "--insecure-test-srs")],
+    ids=["prove", "setup"],
+)
+def test_a_gpu_that_fails_midway_is_named(tiny, command, launches):
+    saying = r"GPU 0 \(emulator\) failed: unspecified launch failure"
+    failing = machine(launches=launches)
+    tiny.refuses(*command, "--devices", 0, env=failing, status=DEVICE, saying=saying)
