@@ -43,8 +43,9 @@ choose_cuda() {
     local gpus nvcc fault="there is no nvcc on PATH or in /usr/local/cuda"
     gpus=$(gpu_architectures)
     cuda_options=(-Dcuda=disabled)
-    if [[ -n $gpus ]] && ((${gpus##*,} < 80)); then
-        say "gpuprove needs a GPU of compute capability 8.0 or more, so it will use the CPU."
+    while [[ $gpus == [1-7][0-9],* ]]; do gpus=${gpus#*,}; done
+    if [[ $gpus == [1-7][0-9] ]]; then
+        say "Building for the CPU alone: a GPU needs compute capability 8.0 or more."
         return
     fi
     for nvcc in "$(command -v nvcc)" /usr/local/cuda/bin/nvcc; do
