@@ -19,6 +19,7 @@ test(
 )
 
 # The real command line over a back end that misbehaves, driven by the fixtures of tests/cli.
+python_path = [meson.current_source_dir() / 'faults', meson.project_source_root() / 'tests/cli']
 rigged_programs = {
     'kernel': executable(
         'gpuprove_faulty',
@@ -38,13 +39,13 @@ foreach subject, program : rigged_programs
         pytest,
         args: [
             pytest_arguments,
-            ['-p', 'conftest'],
+            ['-p', 'cli_fixtures'],
             files('faults/test_@0@_faults.py'.format(subject)),
         ],
         env: {
             'GPUPROVE': program.full_path(),
             'GPUPROVE_DEVICES': 'cpu',
-            'PYTHONPATH': meson.project_source_root() / 'tests/cli',
+            'PYTHONPATH': ':'.join(python_path),
         },
         depends: program,
         timeout: 1200,
