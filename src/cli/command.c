@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 gp_status gp_run_open(gp_run *run, const gp_input **input, const char *path) {
     assert(run->input_count < GP_COUNT(run->inputs));
@@ -36,5 +37,9 @@ void gp_run_free(gp_run *run) {
         gp_document_free(&run->documents[i]);
     for (size_t i = 0; i < run->input_count; i++)
         gp_input_close(&run->inputs[i]);
+    for (size_t i = 0; i < run->vector_count; i++)
+        gp_vector_close(&run->vectors[i]);
+    free(run->vectors);
+    gp_vector_writer_close(&run->writer);
     gp_claims_free();
 }

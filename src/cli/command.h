@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "cli/paths.h"
+#include "format/vector_writer.h"
 #include "scheme/setup.h"
 
 /* One run of a command. main() frees all of it, so a command may return at any point. */
@@ -18,18 +19,21 @@ typedef struct {
     size_t input_count;
     gp_setup setup;
     gp_document documents[2];
+    gp_vector *vectors;
+    size_t vector_count;
     gp_output outputs[2];
+    gp_vector_writer writer;
 } gp_run;
 
 typedef struct {
     const char *name, *usage, *summary;
     size_t fewest_files, most_files;
-    unsigned options;
+    gp_option_set options;
     gp_status (*run)(gp_run *run);
 } gp_command;
 
-extern const gp_command GP_SETUP_COMMAND, GP_PROVE_COMMAND, GP_VERIFY_COMMAND, GP_DUMP_COMMAND,
-    GP_EXPORT_COMMAND, GP_DEVICES_COMMAND;
+extern const gp_command GP_SETUP_COMMAND, GP_PROVE_COMMAND, GP_VERIFY_COMMAND, GP_NTT_COMMAND,
+    GP_MSM_COMMAND, GP_COMMIT_COMMAND, GP_DUMP_COMMAND, GP_EXPORT_COMMAND, GP_DEVICES_COMMAND;
 
 /* Opens an input that lasts as long as the run. */
 gp_status gp_run_open(gp_run *run, const gp_input **input, const char *path);

@@ -4,9 +4,9 @@
 #include "cli/command.h"
 #include "cli/console.h"
 
-static const gp_command *const COMMANDS[] = {&GP_SETUP_COMMAND,  &GP_PROVE_COMMAND,
-                                             &GP_VERIFY_COMMAND, &GP_DUMP_COMMAND,
-                                             &GP_EXPORT_COMMAND, &GP_DEVICES_COMMAND};
+static const gp_command *const COMMANDS[] = {
+    &GP_SETUP_COMMAND,  &GP_PROVE_COMMAND, &GP_VERIFY_COMMAND, &GP_NTT_COMMAND,    &GP_MSM_COMMAND,
+    &GP_COMMIT_COMMAND, &GP_DUMP_COMMAND,  &GP_EXPORT_COMMAND, &GP_DEVICES_COMMAND};
 
 static void print_help(FILE *stream, const gp_command *command) {
     if (command) {

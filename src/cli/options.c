@@ -3,10 +3,14 @@
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "gpuprove/util.h"
+#include "math/u256.h"
 
 #define MAX_THREADS 1024
 #define FIRST_CODE 256
@@ -26,7 +30,18 @@ static const struct {
     [GP_OPT_LIST] = {"list", NULL, "list the polynomials"},
     [GP_OPT_POLY] = {"poly", "NAME", "print a polynomial, one element a line"},
     [GP_OPT_FORM] = {"form", "FORM", "values (default), coefficients or coset"},
-    [GP_OPT_COSET] = {"coset", "SHIFT", "the coset's shift (default: 5)"},
+    [GP_OPT_FIELD] = {"field", "FIELD", "bn254, goldilocks or babybear"},
+    [GP_OPT_INVERSE] = {"inverse", NULL, "go from values to coefficients"},
+    [GP_OPT_COSET] = {"coset", "SHIFT", "the coset's shift (default: 1 for ntt, 5 for dump)"},
+    [GP_OPT_LDE] = {"lde", "FACTOR", "extend values to a domain FACTOR times as large"},
+    [GP_OPT_LDE_INDEX] = {"lde-index", "I", "give only coset I of those FACTOR, counting from 0"},
+    [GP_OPT_COEFFICIENTS] = {"coefficients", NULL, "extend from coefficients, not from values"},
+    [GP_OPT_VALUES] = {"values", NULL, "each file holds values, not coefficients"},
+    [GP_OPT_COLUMNS] = {"columns", "N", "the input holds N columns, one after another"},
+    [GP_OPT_GENERATOR] = {"generator", "G", "take roots of unity from G; ZKsync's BN254 uses 7"},
+    [GP_OPT_INPUT_ORDER] = {"input-order", "ORDER", "natural (default) or bit-reversed"},
+    [GP_OPT_OUTPUT_ORDER] = {"output-order", "ORDER", "natural (default) or bit-reversed"},
+    [GP_OPT_INPUT_FORMAT] = {"input-format", "FORM", "raw or text (default: text for *.txt)"},
     [GP_OPT_RANGE] = {"range", "A:B", "print only the elements from A up to, not including, B"},
     [GP_OPT_SEED] = {"insecure-seed", "N", "fix the blinding; such a proof hides nothing"},
     [GP_OPT_DEVICES] = {"devices", "WHICH", "auto (default), cpu or a GPU's number"},
@@ -87,6 +102,39 @@ static gp_status bad_value(const gp_options *options, gp_option option, const ch
                    options->value[option]);
 }
 
+gp_status gp_options_number(uint64_t *out, const gp_options *options, gp_option option,
+                            uint64_t least, uint64_t most) {
+    const char *text = options->value[option];
+    if (!text || (parse_number(out, text, most) && *out >= least)) return GP_OK;
+    char expected[64];
+    snprintf(expected, sizeof expected, "a number from %" PRIu64 " to %" PRIu64, least, most);
+    return bad_value(options, option, expected);
+}
+
+gp_status gp_options_choice(size_t *out, const gp_options *options, gp_option option,
+                            const char *const *names, size_t count) {
+    if (!options->value[option]) return GP_OK;
+    char expected[128] = "";
+    for (*out = 0; *out < count; ++*out) {
+        if (strcasecmp(options->value[option], names[*out]) == 0) return GP_OK;
+        const size_t used = strlen(expected);
+        const char *before = *out + 1 == count ? " or " : ", ";
+        snprintf(expected + used, sizeof expected - used, "%s%s", used ? before : "", names[*out]);
+    }
+    return bad_value(options, option, expected);
+}
+
+gp_status gp_options_element(gp_element *out, const gp_options *options, gp_option option,
+                             gp_field field) {
+    if (!options->value[option]) return GP_OK;
+    gp_u256 number;
+    if (!gp_u256_parse(&number, options->value[option]) || !gp_u256_less((gp_u256){{0}}, number) ||
+        !gp_u256_less(number, gp_facts(field).modulus))
+        return bad_value(options, option, "a number from 1 to below the modulus");
+    *out = gp_element_from_u256(field, number);
+    return GP_OK;
+}
+
 static gp_status convert_values(gp_options *options) {
     const char *const *value = options->value;
     if (value[GP_OPT_DEVICES] && !parse_device(&options->device.choice, value[GP_OPT_DEVICES]))
@@ -95,13 +143,15 @@ static gp_status convert_values(gp_options *options) {
         !parse_size(&options->device.memory_limit, value[GP_OPT_MEMORY_LIMIT]))
         return bad_value(options, GP_OPT_MEMORY_LIMIT, "a size such as 512M or 12G");
     uint64_t threads = 0;
-    if (value[GP_OPT_THREADS] &&
-        (!parse_number(&threads, value[GP_OPT_THREADS], MAX_THREADS) || !threads))
-        return bad_value(options, GP_OPT_THREADS, "a number from 1 to 1024");
+    GP_TRY(gp_options_number(&threads, options, GP_OPT_THREADS, 1, MAX_THREADS));
     options->threads = (unsigned)threads;
     if (value[GP_OPT_SEED] && !parse_number(&options->seed, value[GP_OPT_SEED], UINT64_MAX))
         return bad_value(options, GP_OPT_SEED, "a whole number below 2^64");
     options->insecure_seed = value[GP_OPT_SEED] ? &options->seed : NULL;
+    static const char *const formats[] = {"auto", "raw", "text"};
+    size_t format = GP_VECTOR_AUTO;
+    GP_TRY(gp_options_choice(&format, options, GP_OPT_INPUT_FORMAT, formats, GP_COUNT(formats)));
+    options->input_format = (gp_vector_format)format;
     return GP_OK;
 }
 
@@ -137,7 +187,7 @@ gp_status gp_options_parse(gp_options *options, int argc, char **argv) {
     return convert_values(options);
 }
 
-gp_status gp_options_allow(const gp_options *options, unsigned mask, const char *command) {
+gp_status gp_options_allow(const gp_options *options, gp_option_set mask, const char *command) {
     for (unsigned i = 0; i < GP_OPTIONS; i++)
         if (options->value[i] && !((mask | GP_COMMON_OPTIONS) >> i & 1))
             return GP_FAIL(GP_USAGE, "%s does not take --%s", command, OPTIONS[i].name);
@@ -151,7 +201,7 @@ gp_status gp_options_exclude(const gp_options *options, gp_option a, gp_option b
     return GP_OK;
 }
 
-void gp_options_help(FILE *stream, unsigned mask) {
+void gp_options_help(FILE *stream, gp_option_set mask) {
     for (unsigned i = 0; i < GP_OPTIONS; i++) {
         if (!(mask >> i & 1)) continue;
         char letter[8] = "", both[48];

@@ -3,8 +3,18 @@
 
 #include "device/internal.h"
 
+gp_type gp_type_of(gp_field field) {
+    static const gp_type types[GP_FIELDS] = {GP_TYPE_FR, GP_TYPE_GOLDILOCKS, GP_TYPE_BABYBEAR};
+    return types[field];
+}
+
 size_t gp_type_size(gp_type type) {
-    return type == GP_TYPE_FR ? sizeof(gp_fr) : type == GP_TYPE_G1 ? sizeof(gp_g1) : 4;
+    static const size_t sizes[] = {
+        [GP_TYPE_FR] = sizeof(gp_fr),          [GP_TYPE_INDEX] = sizeof(uint32_t),
+        [GP_TYPE_G1] = sizeof(gp_g1),          [GP_TYPE_GOLDILOCKS] = sizeof(uint64_t),
+        [GP_TYPE_BABYBEAR] = sizeof(uint32_t),
+    };
+    return sizes[type];
 }
 
 void *gp_poly_memory(const gp_poly *poly, size_t element) {
@@ -50,6 +60,12 @@ gp_region gp_poly_region(const gp_poly *poly, size_t first, size_t count) {
     void *memory = range(poly, first, count);
     return (gp_region){poly->device->backend, memory,
                        memory ? count * gp_type_size(poly->type) : 0};
+}
+
+gp_region gp_region_take(gp_region *region, size_t bytes) {
+    const gp_region taken = {region->backend, region->memory, bytes};
+    *region = (gp_region){region->backend, (char *)region->memory + bytes, region->bytes - bytes};
+    return taken;
 }
 
 void gp_write_ahead(gp_region region, const void *host) {

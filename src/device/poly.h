@@ -5,10 +5,18 @@
 #define GP_DEVICE_POLY_H
 
 #include "device/device.h"
-#include "gpuprove/g1.h"
+#include "gpuprove/backend.h"
 #include "math/expr.h"
 
-typedef enum { GP_TYPE_FR, GP_TYPE_INDEX, GP_TYPE_G1 } gp_type;
+typedef enum {
+    GP_TYPE_FR,
+    GP_TYPE_INDEX,
+    GP_TYPE_G1,
+    GP_TYPE_GOLDILOCKS,
+    GP_TYPE_BABYBEAR
+} gp_type;
+
+gp_type gp_type_of(gp_field field);
 
 /* Coefficients, or values at shift * w^i for the root w of gp_fr_root. */
 typedef struct {
@@ -51,12 +59,14 @@ gp_poly *gp_powers(gp_device *device, const char *name, gp_fr first, gp_fr ratio
  */
 
 typedef struct {
-    struct gp_backend *backend;
+    gp_backend *backend;
     void *memory;
     size_t bytes;
 } gp_region;
 
 gp_region gp_poly_region(const gp_poly *poly, size_t first, size_t count);
+/* Splits off the first `bytes` of a region. */
+gp_region gp_region_take(gp_region *region, size_t bytes);
 void gp_write_ahead(gp_region region, const void *host);
 void gp_read_behind(void *host, gp_region region);
 
@@ -85,6 +95,10 @@ void gp_add_at(gp_poly *poly, size_t first, gp_fr factor, const gp_fr *host, siz
 gp_poly *gp_interpolate(const char *name, const gp_poly *values, size_t length);
 /* The 2^log_n values, in `form`, of any number of coefficients. */
 gp_poly *gp_evaluate_on(const gp_poly *coefficients, unsigned log_n, gp_form form);
+/* Any transform, in any field, of the first `columns` runs of `length` elements. `ntt` in backend.h
+ * has the details. The handles' forms are neither used nor changed. */
+void gp_transform_columns(gp_poly *out, const gp_poly *in, size_t length, size_t columns,
+                          const gp_ntt *ntt);
 /* host[i] = polys[i](points[i]) */
 void gp_evaluate_at(gp_fr *host, gp_poly *const *polys, const gp_fr *points, size_t count);
 /* poly / (X - root), without the remainder. */

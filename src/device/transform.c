@@ -19,16 +19,26 @@ static const gp_block *twiddles_for(gp_device *device, const gp_ntt *ntt) {
     return block;
 }
 
+void gp_transform_columns(gp_poly *out, const gp_poly *in, size_t length, size_t columns,
+                          const gp_ntt *ntt) {
+    gp_device *device = in->device;
+    GP_REQUIRE(device, in != out && in->type == out->type && in->type == gp_type_of(ntt->field));
+    GP_REQUIRE(device, columns * length <= in->length && columns <= out->length >> ntt->log_n);
+    GP_REQUIRE(device, length == (size_t)1 << ntt->log_n || !(ntt->inverse || ntt->reversed_in));
+    const gp_block *twiddles = twiddles_for(device, ntt);
+    GP_RUN(device, ntt, gp_poly_memory(out, 0), gp_poly_memory(in, 0), length, columns, ntt,
+           gp_block_memory(twiddles));
+}
+
 static gp_poly *transform(const char *name, const gp_poly *in, unsigned log_n, gp_form form,
                           size_t length) {
     gp_device *device = in->device;
     GP_REQUIRE(device, in->form.coefficients != form.coefficients && length >> log_n);
     const gp_fr shift = form.coefficients ? in->form.shift : form.shift;
     const gp_ntt ntt = {GP_BN254, {gp_fr_root(log_n)}, {shift}, log_n, form.coefficients};
-    const gp_block *twiddles = twiddles_for(device, &ntt);
+    twiddles_for(device, &ntt); /* they stay, so they should lie below the result */
     gp_poly *out = gp_poly_new(device, name, GP_TYPE_FR, form, length);
-    GP_RUN(device, ntt, gp_poly_memory(out, 0), gp_poly_memory(in, 0), in->length, 1, &ntt,
-           gp_block_memory(twiddles));
+    gp_transform_columns(out, in, in->length, 1, &ntt);
     return out;
 }
 
