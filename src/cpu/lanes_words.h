@@ -158,9 +158,18 @@ LANE_INLINE vec loose_sub(vec a, vec b, unsigned k) {
     return a;
 }
 
-#define loose_trim(a, k) (a)
-#define v_carry(a) (a)
-#define v_canonical(a) (a)
+LANE_INLINE vec loose_trim(vec a, unsigned k) {
+    (void)k;
+    return a;
+}
+
+LANE_INLINE vec v_carry(vec a) {
+    return a;
+}
+
+LANE_INLINE vec v_canonical(vec a) {
+    return a;
+}
 
 /* Runs lie a power of two apart and would evict each other, so each moves this many at a time. */
 enum { RUN_STEP = 64 };
