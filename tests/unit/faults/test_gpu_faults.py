@@ -75,11 +75,11 @@ def test_many_proofs_fit_a_gpu_with_little_more_room_than_one_needs(tiny):
     assert tiny.accepts("circuit.vk", "9.proof")
 
 
-@pytest.mark.parametrize("launches", [1, 20, 40])
+@pytest.mark.parametrize("launches", [1, 10, 25])
 @pytest.mark.parametrize(
     "command",
-    [PROVE, ("setup", "circuit.r1cs", "--insecure-test-srs")],
-    ids=["prove", "setup"],
+    [PROVE, ("setup", "circuit.r1cs", "--insecure-test-srs"), ("export", "zkey", "circuit.setup")],
+    ids=["prove", "setup", "export"],
 )
 def test_a_gpu_that_fails_midway_is_named(tiny, command, launches):
     saying = r"GPU 0 \(emulator\) failed: unspecified launch failure"
