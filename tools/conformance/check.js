@@ -7,8 +7,9 @@ import os from "node:os";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
 import * as snarkjs from "snarkjs";
-import { verifierContract } from "./evm.js";
+import { TEMPLATE, verifierContract } from "./evm.js";
 import { mod } from "./field.js";
+import { canonicalSections } from "./zkey.js";
 
 const [circuits, results] = process.argv.slice(2);
 const { GPUPROVE, GPUPROVE_DEVICES, GPUPROVE_TEST_DATA } = process.env;
@@ -57,13 +58,17 @@ function checkProof(result, work, publics) {
 function checkAgainstZkey(name, ceremony, work, publics) {
   const noProver = publics.length === 0 && "snarkjs needs a public signal to prove";
   const [r1cs, wtns, zkey] = ["circuit.r1cs", "witness.wtns", "circuit.zkey"].map(work);
+  const ptau = path.join(GPUPROVE_TEST_DATA, "ptau", ceremony);
+  const exported = work("exported.zkey");
   let expectedKey;
 
   before(async () => {
     unzstd(path.join(circuits, name, "circuit.r1cs.zst"), r1cs);
     unzstd(path.join(circuits, name, "witness-0.wtns.zst"), wtns);
-    await snarkjs.plonk.setup(r1cs, path.join(GPUPROVE_TEST_DATA, "ptau", ceremony), zkey);
+    await snarkjs.plonk.setup(r1cs, ptau, zkey);
     expectedKey = await snarkjs.zKey.exportVerificationKey(zkey);
+    gpuprove("setup", r1cs, "--srs", ptau, "-o", work("circuit.setup"));
+    gpuprove("export", "zkey", work("circuit.setup"), "-o", exported);
   });
 
   it("the key equals snarkjs's, field for field", () => {
@@ -85,6 +90,25 @@ function checkAgainstZkey(name, ceremony, work, publics) {
     gpuprove("verify", ...files);
     writeJson(files[2], publics.with(0, String(mod(BigInt(publics[0]) + 1n))));
     assertExit(1, GPUPROVE, "verify", ...files);
+  });
+
+  it("the exported zkey equals snarkjs's, but for the order of sum wires", () => {
+    assert.equal(fs.statSync(exported).size, fs.statSync(zkey).size);
+    const ours = canonicalSections(exported);
+    for (const [id, data] of canonicalSections(zkey)) {
+      assert.ok(data.equals(ours.get(id)), `section ${id} differs`);
+    }
+  });
+
+  it("snarkjs takes the same key and contract from the exported zkey", async () => {
+    assert.deepEqual(await snarkjs.zKey.exportVerificationKey(exported), expectedKey);
+    const contractOf = (file) => snarkjs.zKey.exportSolidityVerifier(file, { plonk: TEMPLATE });
+    assert.equal(await contractOf(exported), await contractOf(zkey));
+  });
+
+  it("snarkjs proves with the exported zkey", { skip: noProver }, async () => {
+    const { proof } = await snarkjs.plonk.prove(exported, wtns);
+    assert.ok(await snarkjs.plonk.verify(expectedKey, publics, proof));
   });
 }
 

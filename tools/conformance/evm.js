@@ -5,7 +5,10 @@ import { createEVM } from "@ethereumjs/evm";
 import ejs from "ejs";
 import solc from "solc";
 
-const TEMPLATE = new URL("node_modules/snarkjs/templates/verifier_plonk.sol.ejs", import.meta.url);
+export const TEMPLATE = fs.readFileSync(
+  new URL("node_modules/snarkjs/templates/verifier_plonk.sol.ejs", import.meta.url),
+  "utf8",
+);
 
 function compile(source) {
   const request = {
@@ -25,7 +28,7 @@ function compile(source) {
 // Returns a function from verifyProof's arguments, as a flat list of words, to its verdict.
 // The code is run without being deployed, so Ethereum's limit on its size does not apply.
 export async function verifierContract(key) {
-  const contract = compile(ejs.render(fs.readFileSync(TEMPLATE, "utf8"), key));
+  const contract = compile(ejs.render(TEMPLATE, key));
   const code = Buffer.from(contract.deployedBytecode.object, "hex");
   const [selector] = Object.values(contract.methodIdentifiers);
   const evm = await createEVM();
