@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <initializer_list>
 #include <new>
+#include <nvtx3/nvToolsExt.h>
 
 #include "context.cuh"
 
@@ -19,8 +20,16 @@ constexpr size_t DRIVER_BYTES = size_t(192) << 20;
 
 gp_status sync(gp_backend *b) {
     Context &c = enter(b);
-    if (c.check(cudaStreamSynchronize(c.stream))) return GP_OK;
+    c.check(cudaStreamSynchronize(c.stream));
+    for (; c.open_ranges; c.open_ranges--)
+        nvtxRangePop();
+    if (c.error == cudaSuccess) return GP_OK;
     return GP_FAIL(GP_DEVICE, "%s failed: %s", c.name, cudaGetErrorString(c.error));
+}
+
+void label(gp_backend *b, const char *name) {
+    nvtxRangePushA(name);
+    static_cast<Context *>(b)->open_ranges++;
 }
 
 size_t available(gp_backend *b) {
@@ -112,6 +121,7 @@ gp_status gp_cuda_open(gp_backend **out, int ordinal) {
     if (!context) return GP_NO_MEMORY();
     context->kernels = &gp::KERNELS;
     context->in_use = gp::in_use;
+    context->label = gp::label;
     context->ordinal = ordinal;
     const gp_status status = gp::start(*context);
     if (status == GP_OK)

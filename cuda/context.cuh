@@ -27,7 +27,7 @@ struct Queue {
 };
 
 struct Context : gp_backend, Queue {
-    int ordinal, multiprocessors;
+    int ordinal, multiprocessors, open_ranges;
     Queue ahead, behind;            /* each opened at its first use */
     std::atomic<cudaError_t> error; /* the first */
 

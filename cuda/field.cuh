@@ -3,7 +3,7 @@
 #ifndef GP_CUDA_FIELD_CUH
 #define GP_CUDA_FIELD_CUH
 
-#include "limbs.cuh"
+#include "inverse.cuh"
 
 namespace gp {
 
@@ -97,17 +97,10 @@ struct Field : Limbs {
                      }));
     }
 
-    /* This to the power p - 2, so zero for zero. */
-    __device__ __noinline__ Field inverse() const {
-        Limbs exponent = modulus();
-        exponent.subtract(Limbs(gp_u256{{2}}));
-        Field out = one();
-#pragma unroll 1
-        for (int bit = 0; bit < 256; bit++, exponent = exponent.shifted_left(1)) {
-            out = out.squared();
-            if (exponent.limb[7] >> 31) out = out * *this;
-        }
-        return out;
+    /* Zero for zero; about 2,500. */
+    GP_DEVICE_FN Field inverse() const {
+        constexpr Limbs r2(Params::modulus().r2), two_30(gp_u256{{1 << 30}});
+        return from_sum(divide_modulo<Params>(r2, reduced())) * (Field(r2) * Field(two_30));
     }
 
   private:

@@ -1,92 +1,8 @@
-/* Pippenger's MSM, from sorted entries on. Threads take equal shares of the entries, whatever
- * buckets those are in, so skewed scalars are as fast as uniform ones. */
-#include "buckets.cuh"
-#include "curve.cuh"
+/* Pippenger's MSM: its plan, and the weighing of its buckets. */
+#include "shares.cuh"
 
 namespace gp {
 namespace {
-
-constexpr unsigned THREADS = 128, BLOCKS_PER_MULTIPROCESSOR = 3;
-constexpr uint32_t MIN_SHARE = 8, FAN_IN = 4;
-
-/* Each thread's stretch of the entries. A bucket's first piece is summed into the bucket. Any later
- * piece starts a thread's share, and is summed into that thread's head. */
-struct Shares {
-    const uint32_t *entries, *ends;
-    uint32_t bucket_count, threads;
-    Xyzz *buckets, *heads;
-    uint32_t *head_buckets;
-
-    __device__ uint32_t total() const {
-        return ends[bucket_count - 1];
-    }
-    __device__ uint32_t size() const {
-        return max(total() / threads + 1, MIN_SHARE);
-    }
-    __device__ uint32_t start(uint32_t bucket) const {
-        return bucket ? ends[bucket - 1] : 0;
-    }
-    /* The bucket that holds an entry, searching from `low`. */
-    __device__ uint32_t find(uint32_t entry, uint32_t low) const {
-        if (ends[low] > entry) return low;
-        uint32_t high = bucket_count - 1;
-        while (high - low > 1) {
-            const uint32_t middle = (low + high) / 2;
-            if (ends[middle] > entry)
-                high = middle;
-            else
-                low = middle;
-        }
-        return high;
-    }
-};
-
-__global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
-    accumulate(Shares shares, const Affine *__restrict__ points) {
-    const uint32_t thread = uint32_t(thread_index()), size = shares.size();
-    if (size_t(thread) * size >= shares.total()) return;
-    const uint32_t first = thread * size, count = min(size, shares.total() - first);
-    uint32_t bucket = shares.find(first, 0), end = shares.ends[bucket];
-    shares.head_buckets[thread] = bucket;
-    Xyzz *out = first > shares.start(bucket) ? &shares.heads[thread] : &shares.buckets[bucket];
-
-    /* One plain loop keeps a warp together while its threads change buckets at different times. */
-    Xyzz sum;
-    uint32_t entry = shares.entries[first];
-    for (uint32_t i = first; i - first < count; i++) {
-        Affine point = points[entry & ~NEGATIVE];
-        if (i == end) {
-            *out = sum;
-            sum.zz = Fq();
-            bucket = shares.find(i, bucket + 1);
-            end = shares.ends[bucket];
-            out = &shares.buckets[bucket];
-        }
-        const bool negative = entry & NEGATIVE;
-        if (i + 1 - first < count) entry = shares.entries[i + 1];
-        if (negative && !point.is_infinity()) point.y = point.y.negated();
-        sum.add(point);
-    }
-    *out = sum;
-}
-
-/* One level of a tree over each bucket's pieces, where piece 0 is the bucket itself. Pieces
- * `stride` apart are summed in groups, by the thread of each group's second. */
-__global__ void __launch_bounds__(THREADS) join_pieces(Shares shares, uint32_t stride) {
-    const uint32_t thread = uint32_t(thread_index()), size = shares.size();
-    if (size_t(thread) * size >= shares.total()) return;
-    const uint32_t bucket = shares.head_buckets[thread];
-    const uint32_t piece = thread - shares.start(bucket) / size;
-    if (piece % (stride * FAN_IN) != stride) return;
-
-    const uint32_t last = min((shares.ends[bucket] - 1) / size, thread + (FAN_IN - 2) * stride);
-    Xyzz *out = piece == stride ? &shares.buckets[bucket] : &shares.heads[thread - stride];
-    Xyzz sum = *out;
-#pragma unroll 1
-    for (uint32_t other = thread; other <= last; other += stride)
-        sum.add(Xyzz(shares.heads[other]));
-    *out = sum;
-}
 
 /* Where a run of buckets keeps its sum (0), and the sum of those whose number has bit i - 1 set. */
 __device__ uint32_t place_of_sum(uint32_t i) {
@@ -95,7 +11,7 @@ __device__ uint32_t place_of_sum(uint32_t i) {
 
 /* Joins neighbouring runs of 2^level buckets, in place. The right run's sum already stands where
  * the new bit's sum belongs. All levels together take two additions a bucket. */
-__global__ void __launch_bounds__(THREADS, 3)
+__global__ void __launch_bounds__(Context::BLOCK, 3)
     join_runs(Xyzz *buckets, size_t pairs, unsigned level) {
     const size_t pair = thread_index() / (level + 1);
     if (pair >= pairs) return;
@@ -154,28 +70,33 @@ Windows choose_windows(const gp_msm &msm) {
     return {bits, count, table ? 1 : count, table ? uint32_t(msm.bases.count) : 0};
 }
 
+/* Several waves of blocks even out the multiprocessors' speeds, but each adds heads. */
+Shares divide_work(const Context &c, const Windows &windows, size_t n) {
+    const size_t entries = n * windows.count;
+    const size_t wave =
+        size_t(c.multiprocessors) * Shares::BLOCKS_PER_MULTIPROCESSOR * Context::BLOCK;
+    const size_t waves = gp_min(entries / (wave * 256) + 1, 8);
+    const size_t threads =
+        gp_min(waves * wave, gp_round_up(entries / Shares::MIN_SIZE + 1, Context::BLOCK));
+    return {nullptr, nullptr, windows.buckets(), uint32_t(threads)};
+}
+
 /* The scratch of a batch. Its MSMs are sorted and accumulated in turn, and reduced together. */
 struct Batch {
     Carver carver;
     Windows windows;
-    BucketSort sort;
     Shares shares;
+    BucketSort sort;
     Xyzz *sums;
 
     Batch(Context &c, const gp_msm &msm, void *scratch)
-        : carver(scratch), windows(choose_windows(msm)), sort(c, carver, windows, longest(msm)) {
-        /* Several waves of blocks even out the multiprocessors' speeds, but each adds heads. */
-        const size_t entries = longest(msm) * windows.count;
-        const size_t wave = size_t(c.multiprocessors) * BLOCKS_PER_MULTIPROCESSOR * THREADS;
-        const size_t waves = gp_min(entries / (wave * 256) + 1, 8);
-        const size_t threads = gp_min(waves * wave, gp_round_up(entries / MIN_SHARE + 1, THREADS));
-        shares = {sort.entries,
-                  sort.ends,
-                  windows.buckets(),
-                  uint32_t(threads),
-                  carver.take<Xyzz>(msm.count * windows.buckets()),
-                  carver.take<Xyzz>(threads),
-                  carver.take<uint32_t>(threads)};
+        : carver(scratch), windows(choose_windows(msm)),
+          shares(divide_work(c, windows, longest(msm))), sort(c, carver, windows, longest(msm)) {
+        shares.entries = sort.entries;
+        shares.ends = sort.ends;
+        shares.buckets = carver.take<Xyzz>(msm.count * windows.buckets());
+        shares.heads = carver.take<Xyzz>(shares.threads);
+        shares.head_buckets = carver.take<uint32_t>(shares.threads);
         sums = carver.take<Xyzz>(msm.count * windows.sets * windows.bits);
     }
 };
@@ -202,10 +123,7 @@ void msm(gp_backend *b, gp_xyzz *host, const gp_msm *msm, void *scratch) {
     Shares shares = batch.shares;
     for (size_t k = 0; k < msm->count; k++, shares.buckets += windows.buckets()) {
         batch.sort.run(c, on_device(msm->scalars[k]), msm->lengths[k]);
-        c.for_each(shares.threads, accumulate, shares,
-                   reinterpret_cast<const Affine *>(msm->bases.points));
-        for (uint32_t stride = 1; stride < shares.threads; stride *= FAN_IN)
-            c.for_each(shares.threads, join_pieces, shares, stride);
+        sum_shares(c, shares, reinterpret_cast<const Affine *>(msm->bases.points));
     }
 
     const size_t sets = msm->count * windows.sets;

@@ -7,10 +7,7 @@ namespace {
 
 constexpr unsigned MAX_PASSES = 4;
 /* A pass whose twiddles would be more than this takes each as the product of two. */
-#ifndef MLT
-#define MLT 20
-#endif
-constexpr unsigned MAX_LOG_TWIDDLES = MLT;
+constexpr unsigned MAX_LOG_TWIDDLES = 20;
 
 template <class F>
 struct Plan {
@@ -31,7 +28,9 @@ struct Plan {
             pass = {ntt.log_n, log_span, unsigned(gp_div_up(ntt.log_n - log_span, count - i))};
             const size_t rows = size_t(1) << pass.log_rows;
             const bool split = log_span + pass.log_rows > MAX_LOG_TWIDDLES;
-            pass.log_fine = split ? log_span / 2 + 1 : log_span;
+            pass.log_fine = !split           ? log_span
+                            : sizeof(F) < 32 ? gp_log2_up(Shape<F>::LANES)
+                                             : log_span / 2 + 1;
             if (i > 0) pass.fine = carver.take<F>(rows << pass.log_fine);
             if (i > 0 ? split : ntt.inverse ? count == 1 : coset)
                 pass.coarse = carver.take<Factor>(rows << (log_span - pass.log_fine));
@@ -62,7 +61,7 @@ void fill_tables(Context &c, const Pass<F> &pass, const gp_ntt &ntt) {
     if (pass.fine) {
         fill_powers(c, pass.fine,
                     PowerTable<F>{size_t(1) << pass.log_fine, first, F(ratio), pass.log_rows,
-                                  row_first, raised(root, above)});
+                                  row_first, raised(root, above), gp_log2_up(Shape<F>::LANES)});
         first = row_first = F(one);
     }
     if (pass.coarse)
@@ -91,7 +90,8 @@ __global__ void reverse_order(F *data, size_t count, unsigned log_n) {
  */
 template <class F, unsigned LOG_ROWS = sizeof(F) < 32 ? Shape<F>::MAX_LOG_ROWS : 0>
 void run_pass(Context &c, F *out, size_t count, const Source<F> &source, const Pass<F> &pass) {
-    if (LOG_ROWS && pass.log_rows != LOG_ROWS) return run_pass<F, 0>(c, out, count, source, pass);
+    if (LOG_ROWS && pass.log_rows != LOG_ROWS)
+        return run_pass<F, (LOG_ROWS > 6 ? LOG_ROWS - 1 : 0)>(c, out, count, source, pass);
     const size_t lanes = count >> pass.log_rows, rows = size_t(1) << pass.log_rows;
     const dim3 grid(unsigned(gp_div_up(lanes, Shape<F>::LANES)));
     const unsigned threads = unsigned(Shape<F>::LANES * gp_div_up(rows, Rows<F>::HELD));

@@ -16,48 +16,31 @@
 
 namespace gp {
 
-/* Chosen on an H100; a tile's row is one or half a cache line. `at` places it in shared memory so
- * that a warp's accesses fall in different banks. */
+/* Chosen on an H100; a tile's row is a cache line, or half of one. `at` places it in shared memory
+ * so that a warp's accesses fall in different banks. */
 template <class F>
 struct Shape;
 
-#ifndef WL
-#define WL 4
-#endif
-#ifndef WB
-#define WB 2
-#endif
 template <>
 struct Shape<LazyFr> {
-    static constexpr unsigned LOG_HELD = 2, LANES = WL, MAX_LOG_ROWS = 8, BLOCKS = WB, PADDING = 0;
-    /* A quarter of a warp reads two rows that differ in one bit. */
+    static constexpr unsigned LOG_HELD = 2, LANES = 2, MAX_LOG_ROWS = 8, BLOCKS = 4, PADDING = 0;
+    /* A quarter of a warp reads rows that differ in two neighbouring bits. */
     static GP_DEVICE_FN unsigned at(unsigned row, unsigned lane) {
-        return (row ^ (__popc(row >> 1) & 1)) * LANES + lane;
+        return (row ^ ((row >> 2 ^ row >> 4 ^ row >> 6) & 3)) * LANES + lane;
     }
 };
 
-#ifndef GH
-#define GH 5
-#define GL 8
-#define GR 10
-#define GB 2
-#endif
 template <>
 struct Shape<Goldilocks> {
-    static constexpr unsigned LOG_HELD = GH, LANES = GL, MAX_LOG_ROWS = GR, BLOCKS = GB,
-                              PADDING = 1;
+    static constexpr unsigned LOG_HELD = 4, LANES = 16, MAX_LOG_ROWS = 8, BLOCKS = 3, PADDING = 1;
     static GP_DEVICE_FN unsigned at(unsigned row, unsigned lane) {
         return row * (LANES + PADDING) + lane;
     }
 };
 
-#ifndef BL
-#define BL 32
-#define BB 3
-#endif
 template <>
 struct Shape<BabyBear> {
-    static constexpr unsigned LOG_HELD = 4, LANES = BL, MAX_LOG_ROWS = 8, BLOCKS = BB, PADDING = 2;
+    static constexpr unsigned LOG_HELD = 4, LANES = 32, MAX_LOG_ROWS = 8, BLOCKS = 3, PADDING = 2;
     static GP_DEVICE_FN unsigned at(unsigned row, unsigned lane) {
         return row * (LANES + PADDING) + lane;
     }
@@ -67,8 +50,9 @@ template <class F>
 struct Pass {
     using Factor = typename F::Factor;
     unsigned log_n, log_span, log_rows;
-    /* Entry k is scaled by fine[row][k % 2^log_fine] * coarse[row][k / 2^log_fine]. Each table is
-     * null where it would be all ones. */
+    /* Entry k is scaled by column k % 2^log_fine of `fine`, in strips of a tile's width, and by
+     * column k / 2^log_fine of `coarse`, in strips of one. A table is null if it would be all ones.
+     */
     unsigned log_fine;
     F *fine;
     Factor *coarse;
@@ -163,6 +147,12 @@ struct Rows {
     }
 };
 
+/* Those for one thread's rows, to be loaded sixteen bytes at a time. */
+template <class F>
+struct alignas(16) Factors {
+    typename F::Factor of[Rows<F>::HELD];
+};
+
 /* Adds in the coefficients from n on, as the polynomial is taken modulo X^n - wrap. */
 template <class F>
 __device__ __noinline__ F folded(const F *data, size_t length, F wrap, size_t i, unsigned log_n) {
@@ -192,9 +182,10 @@ __global__ void GP_PASS_BOUNDS first_pass(F *out, Source<F> source, Pass<F> pass
 
     size_t lane = size_t(blockIdx.x) * LANES + rows.lane;
     const F *__restrict__ in = source.data + (lane >> log_residues) * source.length;
+    const unsigned start =
+        (reverse_bits(rows.first, rows.log_rows) << log_residues) + (unsigned(lane) & residues);
     const auto index = [&](unsigned i) {
-        return (reverse_bits(rows.row(i), rows.log_rows) << log_residues) +
-               (unsigned(lane) & residues);
+        return start + (reverse_bits(i, rows.log_rows) << log_residues);
     };
     if (lane < lanes && source.length == n && !source.reversed) {
 #pragma unroll
@@ -242,21 +233,21 @@ __global__ void GP_PASS_BOUNDS later_pass(F *data, Pass<F> pass) {
     data += ((lane - k) << rows.log_rows) + k;
 
     const F *in = data + rows.first * span;
+    const unsigned strip = (k & ((1U << pass.log_fine) - 1)) - rows.lane;
     const F *__restrict__ fine =
-        pass.fine + (rows.first << pass.log_fine) + (k & ((1U << pass.log_fine) - 1));
+        pass.fine + ((strip << rows.log_rows) + rows.first * LANES + rows.lane);
 #pragma unroll
     for (unsigned i = 0; i < HELD; i++)
         rows.x[i] = in[i * span];
 #pragma unroll
     for (unsigned i = 0; i < HELD; i++)
-        rows.x[i] = rows.x[i] * F(fine[i << pass.log_fine]);
+        rows.x[i] = rows.x[i] * F(fine[i * LANES]);
     if (pass.coarse) {
-        const unsigned log_coarse = pass.log_span - pass.log_fine;
-        const auto *__restrict__ coarse =
-            pass.coarse + (rows.first << log_coarse) + (k >> pass.log_fine);
+        const Factors<F> coarse = *reinterpret_cast<const Factors<F> *>(
+            pass.coarse + ((k >> pass.log_fine << rows.log_rows) + rows.first));
 #pragma unroll
         for (unsigned i = 0; i < HELD; i++)
-            rows.x[i] = rows.x[i] * typename F::Factor(coarse[i << log_coarse]);
+            rows.x[i] = rows.x[i] * coarse.of[i];
     }
 
     rows.template transform<false>(pass);

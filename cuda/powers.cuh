@@ -15,13 +15,14 @@ __device__ __noinline__ F power(F base, uint64_t exponent) {
 }
 
 /* Entry k of row r is first * ratio^k * (row_first * row_ratio^k)^j, where j is r with its
- * log_rows bits reversed. */
+ * log_rows bits reversed. The table is stored in strips of 2^log_width columns, each row by row. */
 template <class F>
 struct PowerTable {
     size_t columns;
     F first, ratio;
     unsigned log_rows;
     F row_first, row_ratio;
+    unsigned log_width;
 };
 
 /* A row is written by `lanes` threads, each taking every lanes-th entry. */
@@ -32,8 +33,11 @@ __global__ void write_powers(Entry *out, PowerTable<F> table, size_t lanes) {
     const unsigned j = reverse_bits(unsigned(row), table.log_rows);
     const F ratio = table.ratio * power(table.row_ratio, j), step = power(ratio, lanes);
     F value = table.first * power(table.row_first, j) * power(ratio, lane);
-    for (size_t k = lane; k < table.columns; k += lanes, value = value * step)
-        out[row * table.columns + k] = Entry(value.reduced());
+    for (size_t k = lane; k < table.columns; k += lanes, value = value * step) {
+        const size_t strip = k >> table.log_width << table.log_width;
+        out[(strip << table.log_rows) + (row << table.log_width) + k - strip] =
+            Entry(value.reduced());
+    }
 }
 
 /* With 64 entries to a thread, its exponentiations cost about what its entries do. */

@@ -137,6 +137,8 @@ struct gp_backend {
     char name[288];
     /* The bytes taken on a GPU, as its driver counts them; NULL for the CPU. */
     size_t (*in_use)(gp_backend *b);
+    /* Names the work from here to the next `sync`, for profilers; NULL for the CPU. */
+    void (*label)(gp_backend *b, const char *name);
 };
 
 gp_status gp_cpu_open(gp_backend **out);

@@ -17,11 +17,9 @@ static gp_status parse_form(gp_form *form, const gp_options *options) {
     const char *name = options->value[GP_OPT_FORM], *shift_text = options->value[GP_OPT_COSET];
     if (!name) name = shift_text ? "coset" : "values";
     if (strcasecmp(name, "coset") == 0) {
-        gp_u256 shift = {{GP_FR_GENERATOR}};
-        if (shift_text && (!gp_u256_parse(&shift, shift_text) || !gp_u256_less(shift, GP_FR.p) ||
-                           !gp_u256_less((gp_u256){{0}}, shift)))
-            return GP_FAIL(GP_USAGE, "--coset takes a number from 1 to below the modulus");
-        *form = GP_COSET(gp_fr_from_u256(shift));
+        gp_element shift = {gp_fr_from_u64(GP_FR_GENERATOR)};
+        if (shift_text) GP_TRY(gp_options_element(&shift, options, GP_OPT_COSET, GP_BN254));
+        *form = GP_COSET(shift.fr);
         return GP_OK;
     }
     if (shift_text) return GP_FAIL(GP_USAGE, "--coset goes with --form coset");

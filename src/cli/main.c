@@ -47,7 +47,8 @@ static gp_status check_usage(gp_run *run, const gp_command *command) {
     GP_TRY(gp_options_allow(&run->options, command->options, command->name));
     if (run->file_count < command->fewest_files || run->file_count > command->most_files)
         return GP_FAIL(GP_USAGE, "usage: gpuprove %s %s", command->name, command->usage);
-    for (size_t i = 0; i < run->file_count; i++)
+    /* The first word after `export` names a format. */
+    for (size_t i = command == &GP_EXPORT_COMMAND; i < run->file_count; i++)
         GP_TRY(gp_claim_input(run->files[i]));
     GP_TRY(gp_claim_input(run->options.value[GP_OPT_SRS]));
     GP_TRY(gp_claim_input(run->options.value[GP_OPT_BATCH]));

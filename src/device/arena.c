@@ -6,8 +6,8 @@ gp_block *gp_block_new(gp_device *device, size_t bytes) {
     gp_block *block = device->blocks;
     while (block < device->blocks + GP_MAX_BLOCKS && block->serial)
         block++;
-    GP_REQUIRE(device, block < device->blocks + GP_MAX_BLOCKS);
-    if (device->status != GP_OK) {
+    if (block == device->blocks + GP_MAX_BLOCKS) {
+        gp_device_note(device, GP_FAIL(GP_DEVICE, "internal error: too many polynomials"));
         device->spare = (gp_block){.poly.device = device};
         return &device->spare;
     }

@@ -22,7 +22,9 @@ static gp_status open_backend(gp_backend **backend, int choice) {
 
 gp_status gp_device_probe(gp_device_info *info, int choice) {
     int count = 0;
-    info->exists = choice == GP_DEVICE_CPU || (gp_cuda_count(&count) == GP_OK && choice < count);
+    info->exists = false;
+    if (choice != GP_DEVICE_CPU) GP_TRY(gp_cuda_count(&count));
+    info->exists = choice < count;
     gp_backend *backend;
     GP_TRY(open_backend(&backend, choice));
     snprintf(info->name, sizeof info->name, "%s", backend->name);
@@ -150,6 +152,7 @@ void gp_device_stage(gp_device *device, const char *name) {
     if (!gp_device_is_live(device)) return;
     gp_progress((double)device->stages_done++ / (double)gp_max(device->stages_expected, 1));
     gp_stage(name);
+    if (device->backend->label) device->backend->label(device->backend, name);
 }
 
 void gp_device_expect(gp_device *device, size_t stages) {

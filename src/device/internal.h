@@ -37,7 +37,7 @@ struct gp_device {
 
     char *memory;
     gp_block blocks[GP_MAX_BLOCKS], *lowest;
-    gp_block spare; /* handed out once the device has failed */
+    gp_block spare; /* handed out if those run out, which a plan finds first */
     size_t serial;
 
     gp_builder builder;

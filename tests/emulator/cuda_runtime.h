@@ -49,10 +49,6 @@ inline uint32_t atomicAdd(uint32_t *sum, uint32_t value) {
     return (*sum += value) - value;
 }
 
-inline uint32_t __popc(uint32_t value) {
-    return uint32_t(__builtin_popcount(value));
-}
-
 inline uint32_t __brev(uint32_t value) {
     uint32_t out = 0;
     for (int bit = 0; bit < 32; bit++)

@@ -22,7 +22,12 @@ test_kernels = executable(
     link_language: 'c',
 )
 
-test('kernels', test_kernels, timeout: 600)
+test(
+    'kernels',
+    test_kernels,
+    args: get_option('b_sanitize') == 'none' ? [] : ['--quick'],
+    timeout: 600,
+)
 test(
     'kernels, five threads',
     test_kernels,

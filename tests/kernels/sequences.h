@@ -28,6 +28,8 @@ void expect_sequence(const gp_fr *device, size_t n, sequence s);
 
 /* BN254, both ways, in natural order and then perhaps with bit-reversed values. */
 void check_ntt_on(unsigned log_n, gp_fr shift, bool reversed_too);
+/* BN254, forward; the time is per column. */
+void check_fr_columns(unsigned log_n, size_t columns);
 /* A small field: to natural values, to bit-reversed ones, and back. Times are per column. */
 void check_columns(gp_field field, unsigned log_n, size_t columns, gp_element shift);
 

@@ -250,21 +250,29 @@ static void bench_link(void) {
     bench(check_link);
 }
 
+/* Up to 64 columns, in at most 2 GiB. */
+static size_t columns_for(gp_field field, unsigned log_n) {
+    return gp_max(gp_min(64, ((size_t)2 << 30) / gp_facts(field).size >> log_n), 1);
+}
+
+static void check_many_fr_columns(unsigned log_n) {
+    check_fr_columns(log_n, columns_for(GP_BN254, log_n));
+}
+
 static void bench_ntt(void) {
     bench(check_ntt);
+    bench(check_many_fr_columns);
 }
 
 static void bench_msm(void) {
     bench(check_msm);
 }
 
-/* Up to 64 columns, in at most 2 GiB. */
 static void bench_columns(gp_field field) {
     const gp_field_facts facts = gp_facts(field);
     const size_t last = gp_min(options.last_log_n, facts.two_adicity);
     for (unsigned log_n = options.first_log_n; log_n <= last; log_n += 2)
-        check_columns(field, log_n, gp_min(64, ((size_t)2 << 30) / facts.size >> log_n),
-                      gp_element_one(field));
+        check_columns(field, log_n, columns_for(field, log_n), gp_element_one(field));
 }
 
 static void bench_goldilocks(void) {

@@ -69,6 +69,19 @@ void check_ntt_on(unsigned log_n, gp_fr shift, bool reversed_too) {
     end_check();
 }
 
+void check_fr_columns(unsigned log_n, size_t columns) {
+    const size_t n = (size_t)1 << log_n;
+    const gp_ntt ntt = {GP_BN254, {gp_fr_root(log_n)}, {gp_fr_one()}, log_n};
+    begin_check("%zu columns of 2^%u in BN254", columns, log_n);
+    const sequence s = random_sequence();
+    gp_fr *work = device_sequence(s, columns * n),
+          *values = device_output(columns * n * sizeof *values);
+    run_ntt("NTT, per column", values, work, columns, &ntt);
+    for (size_t c = 0; c < columns; c++)
+        expect_values(values + c * n, work, (sequence){term(s, c * n), s.ratio}, &ntt);
+    end_check();
+}
+
 /* Column c is the sequence ratio^i from term c on. */
 typedef struct {
     gp_ntt ntt;
