@@ -52,7 +52,7 @@ void to_host(Context &c, Queue &queue, void *host, const void *in, size_t bytes)
 } // namespace
 
 bool open_queue(Context &c, Queue &queue) {
-    if (queue.stream || c.error != cudaSuccess) return c.error == cudaSuccess;
+    if (queue.ring || c.error != cudaSuccess) return c.error == cudaSuccess;
     c.check(cudaStreamCreateWithFlags(&queue.stream, cudaStreamNonBlocking));
     for (cudaEvent_t &event : queue.events)
         c.check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));

@@ -2,11 +2,13 @@
 
 import argparse
 import itertools
+import json
 import os
 import sys
 import tempfile
 from pathlib import Path
 
+import chart
 import inputs
 import results
 import spans
@@ -67,6 +69,15 @@ def command_tile(args: argparse.Namespace) -> int:
     return 0
 
 
+def command_chart(args: argparse.Namespace) -> int:
+    measured: results.Results = json.loads(args.json.read_text())
+    missing = set(args.cases) - set(measured)
+    if missing:
+        raise BenchError(f"{args.json} has no case {missing.pop()!r}")
+    print(chart.draw({case: measured[case] for case in args.cases or measured}, args.peer))
+    return 0
+
+
 def count(text: str) -> int:
     if int(text) < 0:
         raise ValueError(text)
@@ -116,12 +127,23 @@ def parse_arguments() -> argparse.Namespace:
     option("kind", choices=inputs.KINDS)
     option("size", type=positive, help="log2 of the domain")
     option("folder", type=Path)
+
+    plain = argparse.ArgumentParser(add_help=False)
+    option = command("chart", plain, "draw the warm times of run --json as SVG").add_argument
+    option("json", type=Path)
+    option("--cases", nargs="+", default=[], help="such as 'dense 2^20'; all if none is named")
+    option("--peer", nargs=3, action="append", default=[], metavar=("NAME", "CASE", "MS"))
     return parser.parse_args()
 
 
 def main() -> int:
     args = parse_arguments()
-    commands = {"run": command_run, "snarkjs": command_snarkjs, "tile": command_tile}
+    commands = {
+        "run": command_run,
+        "snarkjs": command_snarkjs,
+        "tile": command_tile,
+        "chart": command_chart,
+    }
     try:
         return commands[args.command](args)
     except (BenchError, OSError) as error:
