@@ -31,6 +31,8 @@ gp_g1 gp_g1_generator(void);
 gp_g1 gp_g1_neg(gp_g1 p);
 /* Whether limbs read from a file are reduced and name infinity or a point on the curve. */
 bool gp_g1_is_valid(gp_g1 p);
+/* The index of the first of these unaligned points that is not valid, or else `count`. */
+size_t gp_g1_first_invalid(const void *points, size_t count);
 /* The sum of scalars[i] * points[i], for a verifier's handful of points. */
 gp_g1 gp_g1_combine(const gp_g1 *points, const gp_fr *scalars, size_t count);
 

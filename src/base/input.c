@@ -38,6 +38,7 @@ static gp_status read_file(gp_input *input, int fd) {
     if (!S_ISREG(info.st_mode) || info.st_size == 0) return read_stream(input, fd);
     const void *data = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
     if (data == MAP_FAILED) return GP_BAD_INPUT(input, "%s", strerror(errno));
+    input->opened = info;
     input->content = input->mapping = (gp_bytes){data, (size_t)info.st_size};
     return GP_OK;
 }
@@ -90,6 +91,14 @@ gp_status gp_input_open(gp_input *input, const char *path) {
         GP_TRY(status);
     }
     return decompress(input);
+}
+
+bool gp_input_changed(const gp_input *input) {
+    const struct stat *then = &input->opened;
+    struct stat now;
+    return input->mapping.data && stat(input->name, &now) == 0 && now.st_ino == then->st_ino &&
+           (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+            now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
 }
 
 void gp_input_close(gp_input *input) {

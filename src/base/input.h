@@ -2,11 +2,14 @@
 #ifndef GP_BASE_INPUT_H
 #define GP_BASE_INPUT_H
 
+#include <sys/stat.h>
+
 #include "base/bytes.h"
 #include "gpuprove/status.h"
 
 /* The magic number of the zstd skippable frame that holds the project's header. */
 #define GP_HEADER_FRAME 0x184D2A57u
+#define GP_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct {
     const char *name; /* for messages; borrowed from the path */
@@ -15,11 +18,14 @@ typedef struct {
     bool compressed;
 
     gp_bytes mapping;
+    struct stat opened; /* of a mapped file */
     gp_buffer streamed, expanded;
 } gp_input;
 
 /* "-" is standard input. A plain file is mapped, so only the parts that are used are read. */
 gp_status gp_input_open(gp_input *input, const char *path);
+/* Whether a mapped file has been written to since it was opened, which shows in `content`. */
+bool gp_input_changed(const gp_input *input);
 /* Also takes an input that is zeroed or failed to open. */
 void gp_input_close(gp_input *input);
 

@@ -3,12 +3,29 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/random.h"
+#include "gpuprove/util.h"
+
+/* The temporary files' names; no command has more outputs open than this. */
+static const char *_Atomic pending[4];
+
+static void replace_pending(const char *old, const char *new) {
+    for (size_t i = 0; i < GP_COUNT(pending); i++)
+        if (atomic_compare_exchange_strong(&pending[i], &(const char *){old}, new)) return;
+}
+
+void gp_outputs_abandon(void) {
+    for (size_t i = 0; i < GP_COUNT(pending); i++) {
+        const char *name = pending[i];
+        if (name) unlink(name);
+    }
+}
 
 static gp_status cannot_write(const char *path) {
     return GP_FAIL(GP_BAD_FILE, "%s: cannot write: %s",
@@ -65,9 +82,12 @@ gp_status gp_output_open(gp_output *output, const char *path) {
     GP_TRY(gp_random_bytes(&tag, sizeof tag));
     char folder[PATH_MAX], name[32];
     snprintf(name, sizeof name, ".gpuprove-%016" PRIx64, tag);
-    if (resolve(folder, output->target, path) && join(output->temporary, folder, name))
+    if (resolve(folder, output->target, path) && join(output->temporary, folder, name)) {
+        replace_pending(NULL, output->temporary);
         output->stream = fopen(output->temporary, "wxe");
+    }
     if (!output->stream) {
+        replace_pending(output->temporary, NULL);
         output->temporary[0] = 0;
         return cannot_write(path);
     }
@@ -96,6 +116,7 @@ gp_status gp_outputs_close(gp_output *outputs, size_t count, gp_status status) {
         if (status == GP_OK && rename(output->temporary, output->target))
             status = cannot_write(output->path);
         if (status != GP_OK) unlink(output->temporary);
+        replace_pending(output->temporary, NULL);
         output->temporary[0] = 0;
     }
     return status;

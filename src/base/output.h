@@ -27,5 +27,7 @@ gp_status gp_output_open(gp_output *output, const char *path);
  * them all. Returns the first failure. Outputs that are zeroed or failed to open are passed over.
  */
 gp_status gp_outputs_close(gp_output *outputs, size_t count, gp_status status);
+/* Deletes the temporary files of all open outputs. Safe in a signal handler. */
+void gp_outputs_abandon(void);
 
 #endif

@@ -104,6 +104,14 @@ void gp_console_start(const gp_options *options) {
     gp_listen(&listener);
 }
 
+void gp_console_result(const char *line) {
+    flockfile(stderr);
+    erase_bar();
+    puts(line);
+    draw_bar();
+    funlockfile(stderr);
+}
+
 void gp_console_error(void) {
     gp_stage(NULL);
     print("error: ", gp_error());

@@ -5,6 +5,8 @@
 #include "cli/options.h"
 
 void gp_console_start(const gp_options *options);
+/* Prints a line on standard output, clear of the bar. */
+void gp_console_result(const char *line);
 /* Prints this thread's error message. */
 void gp_console_error(void);
 /* Ends the last stage, and writes the report if one is wanted. `device` may be NULL. */

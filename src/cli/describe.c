@@ -1,7 +1,7 @@
 /* `dump FILE`: what a file is, as "name: value" lines. A witness's values are never shown. */
 #include <stdlib.h>
 
-#include "cli/command.h"
+#include "cli/vectors.h"
 #include "format/ptau.h"
 #include "format/r1cs.h"
 #include "math/u256.h"
@@ -80,7 +80,54 @@ static gp_status print_publics(const gp_document *proof) {
     return status;
 }
 
+static bool describe_calldata(const gp_input *input) {
+    const gp_bytes text = input->content;
+    const uint8_t *split = memmem(text.data, text.size, "],[", 3);
+    if (!split || !gp_starts_with(text, "[\"0x")) return false;
+    size_t quotes[2] = {0};
+    for (const uint8_t *c = text.data; c < text.data + text.size; c++)
+        quotes[c > split] += *c == '"';
+    print_kind(input, "calldata");
+    printf("proof words: %zu\n", quotes[0] / 2);
+    printf("public signals: %zu\n", quotes[1] / 2);
+    return true;
+}
+
+static bool describe_report(const gp_input *input) {
+    cJSON *json;
+    if (gp_json_parse(&json, input->name, input->content) != GP_OK) return false;
+    const cJSON *stages = cJSON_GetObjectItem(json, "stages");
+    const bool is_report = cJSON_IsArray(stages);
+    if (is_report) {
+        print_kind(input, "report");
+        printf("seconds: %.3f\n", cJSON_GetNumberValue(cJSON_GetObjectItem(json, "seconds")));
+        printf("stages: %d\n", cJSON_GetArraySize(stages));
+    }
+    cJSON_Delete(json);
+    return is_report;
+}
+
+/* Raw points would pass for values, so points are tried first. */
+static gp_status describe_vector(const gp_options *options, const gp_input *input) {
+    gp_field field = GP_BN254;
+    if (options->value[GP_OPT_FIELD]) GP_TRY(gp_option_field(&field, options));
+    gp_vector vector = {*input};
+    const bool points =
+        field == GP_BN254 && gp_vector_read(&vector, gp_points(), options->input_format) == GP_OK;
+    free(vector.owned);
+    vector.owned = NULL;
+    const gp_status status =
+        points ? GP_OK : gp_vector_read(&vector, gp_values_of(field), options->input_format);
+    free(vector.owned);
+    GP_TRY(status);
+    print_kind(input, points ? "points" : "values");
+    printf("field: %s\n", gp_facts(field).name);
+    printf("length: %zu\n", vector.count);
+    return GP_OK;
+}
+
 static gp_status describe_document(gp_document *document, const gp_input *input) {
+    if (describe_calldata(input) || describe_report(input)) return GP_OK;
     if (gp_document_read_publics(document, input) == GP_OK) {
         print_kind(input, "public inputs");
         return print_publics(document);
@@ -100,6 +147,8 @@ static gp_status describe_document(gp_document *document, const gp_input *input)
 }
 
 gp_status gp_describe(gp_run *run, const gp_input *input) {
+    if (run->options.value[GP_OPT_FIELD] || gp_names_text(input->name, ".zst"))
+        return describe_vector(&run->options, input);
     switch (gp_identify(input)) {
     case GP_FILE_R1CS:
     case GP_FILE_ZKEY:
@@ -113,6 +162,7 @@ gp_status gp_describe(gp_run *run, const gp_input *input) {
     case GP_FILE_JSON:
         return describe_document(&run->documents[0], input);
     default:
-        return gp_wrong_kind(input, "a file that gpuprove reads");
+        return gp_wrong_kind(
+            input, "a file that dump knows by its content; for a raw vector, give --field");
     }
 }

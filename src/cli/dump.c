@@ -131,6 +131,6 @@ const gp_command GP_DUMP_COMMAND = {
     1,
     2,
     GP_TAKES(LIST) | GP_TAKES(POLY) | GP_TAKES(FORM) | GP_TAKES(COSET) | GP_TAKES(RANGE) |
-        GP_TAKES(SEED),
+        GP_TAKES(SEED) | GP_TAKES(FIELD) | GP_TAKES(INPUT_FORMAT),
     run_dump,
 };

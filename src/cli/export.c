@@ -37,8 +37,8 @@ static gp_status export_document(gp_run *run, bool calldata) {
                                 run->file_count > 2 ? run->files[2] : NULL));
     if (calldata || publics_path) GP_TRY(gp_require_document(document, GP_PROOF));
     if (!path) path = "-";
-    GP_TRY(gp_claim_output(path, "the export"));
-    GP_TRY(gp_claim_output(publics_path, "the public inputs"));
+    GP_TRY(gp_claim_output(path, "the export", GP_WRITES_PLAIN));
+    GP_TRY(gp_claim_output(publics_path, "the public inputs", GP_WRITES_PLAIN));
 
     GP_TRY(gp_output_open(&run->outputs[0], path));
     GP_TRY(calldata ? write_calldata(run->outputs[0].stream, scheme, document)
@@ -56,7 +56,7 @@ static gp_status export_zkey(gp_run *run) {
         GP_TRY(gp_path_derive(derived, run->files[1], NULL, ".zkey"));
         path = derived;
     }
-    GP_TRY(gp_claim_output(path, "the export"));
+    GP_TRY(gp_claim_output(path, "the export", GP_WRITES_ZKEY));
     gp_stage("read setup");
     GP_TRY(gp_run_open(run, &input, run->files[1]));
     GP_TRY(gp_device_open(&run->device, &run->options.device));

@@ -1,8 +1,8 @@
 #include <omp.h>
-#include <signal.h>
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/signals.h"
 
 static const gp_command *const COMMANDS[] = {
     &GP_SETUP_COMMAND,  &GP_PROVE_COMMAND, &GP_VERIFY_COMMAND, &GP_NTT_COMMAND,    &GP_MSM_COMMAND,
@@ -52,7 +52,8 @@ static gp_status check_usage(gp_run *run, const gp_command *command) {
         GP_TRY(gp_claim_input(run->files[i]));
     GP_TRY(gp_claim_input(run->options.value[GP_OPT_SRS]));
     GP_TRY(gp_claim_input(run->options.value[GP_OPT_BATCH]));
-    return gp_claim_output(run->options.value[GP_OPT_REPORT], "the report");
+    GP_TRY(gp_make_folder(run->options.value[GP_OPT_OUT_DIR]));
+    return gp_claim_output(run->options.value[GP_OPT_REPORT], "the report", GP_WRITES_PLAIN);
 }
 
 static gp_status execute(gp_run *run, const gp_command *command) {
@@ -61,8 +62,8 @@ static gp_status execute(gp_run *run, const gp_command *command) {
     gp_console_start(&run->options);
     const gp_status status = close_outputs(run, command->run(run));
     if (!run->errors_printed) fail(status);
-    /* After a clash, the report's path may be another file's. */
-    if (gp_claims_clashed()) return status;
+    /* The report's path may have turned out to be another file's. */
+    if (gp_claim_contested(run->options.value[GP_OPT_REPORT])) return status;
     const gp_status reported = fail(gp_console_finish(command->name, run->device, status));
     return status != GP_OK ? status : reported;
 }
@@ -71,6 +72,11 @@ static gp_status dispatch(gp_run *run, int argc, char **argv) {
     const gp_options *options = &run->options;
     const gp_command *command = NULL;
     GP_TRY(fail(gp_options_parse(&run->options, argc, argv)));
+    if (options->word_count && strcmp(options->words[0], "help") == 0) {
+        run->options.value[GP_OPT_HELP] = "";
+        run->options.words++;
+        run->options.word_count--;
+    }
     if (options->word_count) GP_TRY(fail(find_command(&command, options->words[0])));
     if (options->value[GP_OPT_VERSION]) {
         puts("gpuprove " GP_VERSION);
@@ -86,8 +92,7 @@ static gp_status dispatch(gp_run *run, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    /* A write past a size limit then fails like any other, and leaves no temporary file. */
-    signal(SIGXFSZ, SIG_IGN);
+    gp_guard_process();
     static gp_run run;
     const gp_status status = dispatch(&run, argc, argv);
     gp_run_free(&run);

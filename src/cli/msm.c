@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "cli/msm_job.h"
 #include "cli/vectors.h"
 #include "format/ptau.h"
+#include "scheme/jobs/msm_job.h"
 
 /* The run's first vector is the points, and the others are scalars. */
 static gp_status read_scalars(gp_run *run, char *const *paths, size_t count) {

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "base/log.h"
-#include "cli/ntt_job.h"
 #include "cli/vectors.h"
+#include "scheme/jobs/ntt_job.h"
 
 typedef struct {
     gp_field field;
@@ -15,18 +15,6 @@ typedef struct {
     bool from_coefficients, one_coset;
     uint64_t index;
 } request;
-
-static gp_status parse_field(gp_field *field, const gp_options *options) {
-    const char *names[GP_FIELDS];
-    for (gp_field f = 0; f < GP_FIELDS; f++)
-        names[f] = gp_facts(f).name;
-    if (!options->value[GP_OPT_FIELD])
-        return GP_FAIL(GP_USAGE, "name the field: --field bn254, goldilocks or babybear");
-    size_t choice = 0;
-    GP_TRY(gp_options_choice(&choice, options, GP_OPT_FIELD, names, GP_FIELDS));
-    *field = (gp_field)choice;
-    return GP_OK;
-}
 
 static gp_status parse_order(bool *reversed, const gp_options *options, gp_option option) {
     static const char *const names[] = {"natural", "bit-reversed"};
@@ -53,7 +41,7 @@ static gp_status parse_extension(request *r, const gp_options *options) {
 
 static gp_status parse_request(request *r, const gp_options *options) {
     *r = (request){.columns = 1, .inverse = options->value[GP_OPT_INVERSE]};
-    GP_TRY(parse_field(&r->field, options));
+    GP_TRY(gp_option_field(&r->field, options));
     r->shift = gp_element_one(r->field);
     GP_TRY(gp_options_element(&r->shift, options, GP_OPT_COSET, r->field));
     GP_TRY(gp_option_generator(&r->generator, options, r->field));

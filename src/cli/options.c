@@ -165,7 +165,7 @@ static gp_status store(gp_options *options, int code, const char *word) {
         return GP_OK;
     }
     if (optopt > 0 && optopt < FIRST_CODE) return GP_FAIL(GP_USAGE, "unknown option -%c", optopt);
-    return GP_FAIL(GP_USAGE, "unknown option %s", word);
+    return GP_FAIL(GP_USAGE, "unknown or ambiguous option %s", word);
 }
 
 gp_status gp_options_parse(gp_options *options, int argc, char **argv) {

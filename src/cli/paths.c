@@ -1,21 +1,37 @@
 #include "cli/paths.h"
 
+#include <errno.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/output.h"
+#include "format/zkey.h"
 
 #define AN_INPUT "an input"
+
+static bool names_zstd(const char *name) {
+    return strlen(name) > 4 && strcasecmp(strchr(name, 0) - 4, ".zst") == 0;
+}
+
+gp_status gp_make_folder(const char *path) {
+    char part[PATH_MAX];
+    for (size_t end = 0; path && path[end];) {
+        end += 1 + strcspn(path + end + 1, "/");
+        snprintf(part, sizeof part, "%.*s", (int)end, path);
+        if (mkdir(part, 0777) && errno != EEXIST)
+            return GP_FAIL(GP_BAD_FILE, "%s: cannot make the folder: %s", part, strerror(errno));
+    }
+    return GP_OK;
+}
 
 gp_status gp_path_derive(char out[PATH_MAX], const char *path, const char *folder,
                          const char *extension) {
     if (strcmp(path, "-") == 0)
         return GP_FAIL(GP_USAGE, "no %s file can be named after '-'; name the output", extension);
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    size_t length = strlen(name);
-    if (length > 4 && strcasecmp(name + length - 4, ".zst") == 0) length -= 4;
+    const size_t length = strlen(name) - (names_zstd(name) ? 4 : 0);
     const char *dot = memrchr(name, '.', length);
     const char *start = folder ? name : path, *end = dot && dot > name ? dot : name + length;
     if (snprintf(out, PATH_MAX, "%s%s%.*s%s", folder ? folder : "", folder ? "/" : "",
@@ -24,9 +40,8 @@ gp_status gp_path_derive(char out[PATH_MAX], const char *path, const char *folde
     return GP_OK;
 }
 
-/* A tree of strings: a real path, a NUL, then its purpose. */
-static void *claims;
-static bool clashed;
+/* Trees of strings: a real path, a NUL, then its purpose. `claims` owns them. */
+static void *claims, *contested;
 
 static int by_path(const void *a, const void *b) {
     return strcmp(a, b);
@@ -37,7 +52,7 @@ static gp_status claim(const char *path, const char *target, const char *purpose
     if (found) {
         const char *earlier = *found + strlen(*found) + 1;
         if (strcmp(earlier, purpose) == 0) return GP_OK;
-        clashed = true;
+        if (!tsearch(*found, &contested, by_path)) return GP_NO_MEMORY();
         return GP_FAIL(GP_USAGE, "%s: would be both %s and %s", path, earlier, purpose);
     }
     char *entry;
@@ -57,19 +72,60 @@ gp_status gp_claim_input(const char *path) {
     return path && gp_output_target(target, path) ? claim(path, target, AN_INPUT) : GP_OK;
 }
 
-gp_status gp_claim_output(const char *path, const char *purpose) {
+/* Some of these cannot be made again, and a forgotten option value is enough to name one. */
+static bool is_precious(const gp_input *file, gp_output_kind kind) {
+    const char *protocol = "";
+    switch (gp_identify(file)) {
+    case GP_FILE_R1CS:
+    case GP_FILE_WTNS:
+    case GP_FILE_PTAU:
+        return true;
+    case GP_FILE_CONTAINER:
+        return kind != GP_WRITES_SETUP;
+    case GP_FILE_ZKEY:
+        return kind != GP_WRITES_ZKEY ||
+               (gp_zkey_protocol(&protocol, file) == GP_OK && strcmp(protocol, "plonk") != 0);
+    default:
+        return false;
+    }
+}
+
+static gp_status check_replaceable(const char *path, const char *purpose, gp_output_kind kind) {
+    gp_input file;
+    gp_status status = GP_OK;
+    if (gp_input_open(&file, path) == GP_OK && is_precious(&file, kind))
+        status = GP_FAIL(GP_USAGE, "%s: is already %s; move it away, or choose another name for %s",
+                         path, gp_description(&file), purpose);
+    gp_input_close(&file);
+    return status;
+}
+
+gp_status gp_claim_output(const char *path, const char *purpose, gp_output_kind kind) {
     char target[PATH_MAX];
     if (!path) return GP_OK;
     if (strcmp(path, "-") == 0) return claim("standard output", ">", purpose);
-    if (gp_output_target(target, path)) GP_TRY(claim(path, target, purpose));
+    if (kind != GP_WRITES_DOCUMENT && names_zstd(path))
+        return GP_FAIL(GP_USAGE, "%s: %s is not compressed; write it to - and pipe it to zstd",
+                       path, purpose);
+    if (gp_output_target(target, path)) {
+        GP_TRY(claim(path, target, purpose));
+        GP_TRY(check_replaceable(path, purpose, kind));
+    }
     return gp_output_check(path);
 }
 
-bool gp_claims_clashed(void) {
-    return clashed;
+bool gp_claim_contested(const char *path) {
+    char target[PATH_MAX];
+    if (path && strcmp(path, "-") == 0) return tfind(">", &contested, by_path);
+    return path && gp_output_target(target, path) && tfind(target, &contested, by_path);
+}
+
+static void keep(void *entry) {
+    (void)entry;
 }
 
 void gp_claims_free(void) {
+    tdestroy(contested, keep);
     tdestroy(claims, free);
-    claims = NULL;
+    claims = contested = NULL;
 }

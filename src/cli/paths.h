@@ -11,11 +11,25 @@
 gp_status gp_path_derive(char out[PATH_MAX], const char *path, const char *folder,
                          const char *extension);
 
-/* Each takes NULL too. An output may be claimed again only for the same `purpose`, a phrase such as
- * "the key"; it is also checked for being writable. */
+/* Each of the rest takes NULL too. */
+
+/* With its parents. */
+gp_status gp_make_folder(const char *path);
+
+typedef enum {
+    GP_WRITES_PLAIN,
+    GP_WRITES_DOCUMENT,
+    GP_WRITES_SETUP,
+    GP_WRITES_ZKEY
+} gp_output_kind;
+
 gp_status gp_claim_input(const char *path);
-gp_status gp_claim_output(const char *path, const char *purpose);
-bool gp_claims_clashed(void);
+/* An output may be claimed again only for the same `purpose`, a phrase such as "the key". It must
+ * be writable, and may not replace a circuit, witness, ceremony or setup with another kind of file.
+ */
+gp_status gp_claim_output(const char *path, const char *purpose, gp_output_kind kind);
+/* Whether a second claim of this path was refused. */
+bool gp_claim_contested(const char *path);
 void gp_claims_free(void);
 
 #endif

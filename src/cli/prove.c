@@ -1,6 +1,6 @@
 #include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/log.h"
 #include "cli/command.h"
@@ -20,24 +20,37 @@ typedef struct {
 } proving;
 
 static gp_status claim_proof(char path[PATH_MAX], const gp_options *options, const char *witness) {
-    char purpose[PATH_MAX + 16];
-    snprintf(purpose, sizeof purpose, "the proof of %s", witness);
+    char real[PATH_MAX], purpose[PATH_MAX + 16];
+    snprintf(purpose, sizeof purpose, "the proof of %s",
+             gp_output_target(real, witness) ? real : witness);
     if (options->value[GP_OPT_OUTPUT])
         snprintf(path, PATH_MAX, "%s", options->value[GP_OPT_OUTPUT]);
     else
         GP_TRY(gp_path_derive(path, witness, options->value[GP_OPT_OUT_DIR], ".proof"));
-    return gp_claim_output(path, purpose);
+    return gp_claim_output(path, purpose, GP_WRITES_DOCUMENT);
+}
+
+/* Results quote the path in JSON, which must be UTF-8. */
+static bool is_utf8(char *text, size_t length) {
+    char copy[PATH_MAX], *out = copy;
+    size_t room = sizeof copy;
+    iconv_t converter = iconv_open("UTF-8", "UTF-8");
+    const bool converted = iconv(converter, &text, &length, &out, &room) == 0;
+    iconv_close(converter);
+    return converted;
 }
 
 /* The list's next path, without the marks that editors leave; NULL at its end. */
 static const char *read_path(proving *p) {
     for (ssize_t length; (length = getline(&p->line, &p->line_capacity, p->list)) >= 0;) {
-        if (strlen(p->line) != (size_t)length || length >= PATH_MAX) {
-            p->list_fault = "is not UTF-8 text with one path a line";
+        const size_t end = strcspn(p->line, "\r\n");
+        if (end + strspn(p->line + end, "\r\n") != (size_t)length || end >= PATH_MAX ||
+            !is_utf8(p->line, end)) {
+            p->list_fault = "is not UTF-8 text with one path a line, ended by LF or CRLF";
             return NULL;
         }
-        char *path = p->line + (strncmp(p->line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-        path[strcspn(path, "\r\n")] = 0;
+        p->line[end] = 0;
+        char *path = p->line + (strncmp(p->line, GP_BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
         if (path[strspn(path, " \t")]) return path;
     }
     if (ferror(p->list)) p->list_fault = strerror(errno);
@@ -74,7 +87,7 @@ static gp_status print_result(const char *witness, const char *proof, gp_status 
     char *line = cJSON_PrintUnformatted(result);
     cJSON_Delete(result);
     if (!line) return GP_NO_MEMORY();
-    puts(line);
+    gp_console_result(line);
     cJSON_free(line);
     return gp_outputs_close(&(gp_output){"-", stdout}, 1, GP_OK);
 }
@@ -126,14 +139,12 @@ static gp_status check_usage(const gp_run *run) {
 
 static gp_status claim_files(const gp_run *run) {
     const gp_options *options = &run->options;
-    const char *folder = options->value[GP_OPT_OUT_DIR];
-    if (folder && mkdir(folder, 0777) && errno != EEXIST)
-        return GP_FAIL(GP_BAD_FILE, "%s: cannot make the folder: %s", folder, strerror(errno));
-    if (options->value[GP_OPT_BATCH]) GP_TRY(gp_claim_output("-", "the batch's results"));
+    if (options->value[GP_OPT_BATCH])
+        GP_TRY(gp_claim_output("-", "the batch's results", GP_WRITES_PLAIN));
     char proof[PATH_MAX];
     for (size_t i = 1; i < run->file_count; i++)
         GP_TRY(claim_proof(proof, options, run->files[i]));
-    return gp_claim_output(options->value[GP_OPT_PUBLIC], "the public inputs");
+    return gp_claim_output(options->value[GP_OPT_PUBLIC], "the public inputs", GP_WRITES_PLAIN);
 }
 
 static gp_status run_prove(gp_run *run) {

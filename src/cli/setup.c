@@ -28,8 +28,8 @@ static gp_status name_outputs(const char **setup_path, const char **key_path, co
         GP_TRY(gp_path_derive(derived[0], run->files[0], NULL, ".setup"));
         *setup_path = derived[0];
     }
-    GP_TRY(gp_claim_output(*setup_path, "the setup"));
-    return gp_claim_output(*key_path, "the key");
+    GP_TRY(gp_claim_output(*setup_path, "the setup", GP_WRITES_SETUP));
+    return gp_claim_output(*key_path, "the key", GP_WRITES_DOCUMENT);
 }
 
 static gp_status run_setup(gp_run *run) {

@@ -6,7 +6,7 @@
 
 gp_status gp_run_start_vectors(gp_run *run, size_t count) {
     const char *path = run->options.value[GP_OPT_OUTPUT];
-    GP_TRY(gp_claim_output(path ? path : "-", "the result"));
+    GP_TRY(gp_claim_output(path ? path : "-", "the result", GP_WRITES_PLAIN));
     run->vectors = calloc(count, sizeof *run->vectors);
     if (!run->vectors) return GP_NO_MEMORY();
     run->vector_count = count;
@@ -16,6 +16,18 @@ gp_status gp_run_start_vectors(gp_run *run, size_t count) {
 gp_status gp_run_read_values(gp_run *run, gp_vector *vector, const char *path, gp_field field) {
     GP_TRY(gp_input_open(&vector->input, path));
     return gp_vector_read(vector, gp_values_of(field), run->options.input_format);
+}
+
+gp_status gp_option_field(gp_field *field, const gp_options *options) {
+    const char *names[GP_FIELDS];
+    for (gp_field f = 0; f < GP_FIELDS; f++)
+        names[f] = gp_facts(f).name;
+    if (!options->value[GP_OPT_FIELD])
+        return GP_FAIL(GP_USAGE, "name the field: --field bn254, goldilocks or babybear");
+    size_t choice = 0;
+    GP_TRY(gp_options_choice(&choice, options, GP_OPT_FIELD, names, GP_FIELDS));
+    *field = (gp_field)choice;
+    return GP_OK;
 }
 
 gp_status gp_option_generator(gp_element *generator, const gp_options *options, gp_field field) {

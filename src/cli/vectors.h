@@ -8,6 +8,7 @@
 gp_status gp_run_start_vectors(gp_run *run, size_t count);
 gp_status gp_run_read_values(gp_run *run, gp_vector *vector, const char *path, gp_field field);
 
+gp_status gp_option_field(gp_field *field, const gp_options *options);
 /* --generator, or the field's own. */
 gp_status gp_option_generator(gp_element *generator, const gp_options *options, gp_field field);
 /* Fails unless the vector is `columns` columns of a length that the field can transform. */

@@ -57,23 +57,25 @@ void gp_poly_read(void *host, const gp_poly *poly, size_t first, size_t count) {
 }
 
 gp_region gp_poly_region(const gp_poly *poly, size_t first, size_t count) {
-    void *memory = range(poly, first, count);
-    return (gp_region){poly->device->backend, memory,
-                       memory ? count * gp_type_size(poly->type) : 0};
+    return (gp_region){poly, first, range(poly, first, count) ? count : 0};
 }
 
-gp_region gp_region_take(gp_region *region, size_t bytes) {
-    const gp_region taken = {region->backend, region->memory, bytes};
-    *region = (gp_region){region->backend, (char *)region->memory + bytes, region->bytes - bytes};
-    return taken;
+/* Reads only what stays fixed while a job runs. */
+static void *region_memory(gp_region region) {
+    return region.poly->device->memory + ((const gp_block *)region.poly)->offset +
+           region.first * gp_type_size(region.poly->type);
 }
 
 void gp_write_ahead(gp_region region, const void *host) {
-    if (region.bytes) GP_ASK(&region, upload_ahead, region.memory, host, region.bytes);
+    if (region.count)
+        GP_ASK(region.poly->device, upload_ahead, region_memory(region), host,
+               region.count * gp_type_size(region.poly->type));
 }
 
 void gp_read_behind(void *host, gp_region region) {
-    if (region.bytes) GP_ASK(&region, download_behind, host, region.memory, region.bytes);
+    if (region.count)
+        GP_ASK(region.poly->device, download_behind, host, region_memory(region),
+               region.count * gp_type_size(region.poly->type));
 }
 
 gp_poly *gp_upload(gp_device *device, const char *name, gp_type type, const void *host,

@@ -59,14 +59,11 @@ gp_poly *gp_powers(gp_device *device, const char *name, gp_fr first, gp_fr ratio
  */
 
 typedef struct {
-    gp_backend *backend;
-    void *memory;
-    size_t bytes;
+    const gp_poly *poly;
+    size_t first, count;
 } gp_region;
 
 gp_region gp_poly_region(const gp_poly *poly, size_t first, size_t count);
-/* Splits off the first `bytes` of a region. */
-gp_region gp_region_take(gp_region *region, size_t bytes);
 void gp_write_ahead(gp_region region, const void *host);
 void gp_read_behind(void *host, gp_region region);
 

@@ -49,7 +49,8 @@ gp_status gp_document_read(gp_document *document, const gp_input *input) {
     if (input->header.data) GP_TRY(read_header(document, input));
     if (gp_identify(input) != GP_FILE_JSON) return gp_wrong_kind(input, "a key or a proof");
     GP_TRY(gp_json_parse(&document->body, input->name, input->content));
-    if (!cJSON_IsObject(document->body)) return gp_wrong_kind(input, "a key or a proof");
+    if (!cJSON_IsObject(document->body))
+        return gp_wrong_kind(input, "a key or a proof; public inputs come last, after the proof");
     if (input->header.data) return GP_OK;
 
     const char *protocol =

@@ -28,7 +28,7 @@ static const signature SIGNATURES[] = {
 
 static signature match(const gp_input *input) {
     gp_cursor text = {input->content};
-    if (gp_starts_with(text.rest, "\xef\xbb\xbf")) gp_take(&text, 3);
+    if (gp_starts_with(text.rest, GP_BYTE_ORDER_MARK)) gp_take(&text, 3);
     while (text.rest.size && isspace(text.rest.data[0]))
         gp_take(&text, 1);
     for (const signature *s = SIGNATURES; s < SIGNATURES + GP_COUNT(SIGNATURES); s++) {
@@ -42,6 +42,10 @@ gp_file_kind gp_identify(const gp_input *input) {
     return match(input).kind;
 }
 
+const char *gp_description(const gp_input *input) {
+    return match(input).description;
+}
+
 gp_status gp_wrong_kind(const gp_input *input, const char *wanted) {
-    return GP_BAD_INPUT(input, "is %s, not %s", match(input).description, wanted);
+    return GP_BAD_INPUT(input, "is %s, not %s", gp_description(input), wanted);
 }

@@ -15,6 +15,8 @@ typedef enum {
 } gp_file_kind;
 
 gp_file_kind gp_identify(const gp_input *input);
+/* Such as "an .r1cs circuit". */
+const char *gp_description(const gp_input *input);
 /* Fails with "NAME: is <what it is>, not <wanted>". */
 gp_status gp_wrong_kind(const gp_input *input, const char *wanted);
 

@@ -25,6 +25,8 @@ gp_status gp_r1cs_open(gp_r1cs *r1cs, const gp_input *input) {
     if (publics >= wires)
         return GP_BAD_INPUT(input, "has %zu public signals but only %u wires", (size_t)publics,
                             wires);
+    if (wires > input->content.size)
+        return GP_BAD_INPUT(input, "the file is too short for its %u wires", wires);
     gp_bytes labels;
     if (file.sections[LABELS].data)
         GP_TRY(gp_iden3_sized_section(&labels, &file, LABELS, (size_t)8 * wires));

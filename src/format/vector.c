@@ -120,13 +120,7 @@ gp_status gp_vector_read(gp_vector *vector, gp_item_kind kind, gp_vector_format 
 gp_status gp_vector_borrow_points(gp_vector *vector, const uint8_t *points, size_t count) {
     vector->items = points;
     vector->count = count;
-    size_t bad = count;
-#pragma omp parallel for reduction(min : bad) if (count > MIN_THREADED_ITEMS)
-    for (size_t i = 0; i < count; i++) {
-        gp_g1 point;
-        memcpy(&point, points + i * sizeof point, sizeof point);
-        if (!gp_g1_is_valid(point)) bad = gp_min(bad, i);
-    }
+    const size_t bad = gp_g1_first_invalid(points, count);
     return bad < count ? GP_BAD_INPUT(&vector->input, "SRS point %zu is not on the curve", bad)
                        : GP_OK;
 }

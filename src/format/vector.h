@@ -55,8 +55,6 @@ void gp_vector_close(gp_vector *vector);
 
 /* What the readers of both formats share. */
 
-#define GP_BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* Stores an item in a vector's form, and returns NULL; or else says what is wrong with it. */
 const char *gp_item_store(const gp_item_kind *kind, uint8_t *out, const gp_u256 *numbers);
 gp_status gp_vector_allocate(gp_vector *vector, const gp_item_kind *kind, size_t count);

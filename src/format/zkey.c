@@ -77,6 +77,8 @@ gp_status gp_zkey_open(gp_zkey *zkey, const gp_input *input) {
     gp_iden3 file;
     GP_TRY(open_sections(&file, input));
     GP_TRY(read_header(zkey, &file));
+    if (zkey->wires > input->content.size)
+        return GP_BAD_INPUT(input, "the file is too short for its %u wires", zkey->wires);
     GP_TRY(find_section(&zkey->sum_wires, zkey, &file, GP_ZKEY_SUM_WIRES));
     for (unsigned j = 0; j < GP_COUNT(zkey->hints); j++)
         GP_TRY(find_section(&zkey->hints[j], zkey, &file, GP_ZKEY_HINTS + j));

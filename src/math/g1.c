@@ -1,6 +1,8 @@
 /* XYZZ formulas are from the Explicit-Formulas Database: dbl-2008-s-1, add-2008-s, madd-2008-s. */
 #include "gpuprove/g1.h"
 
+#include <string.h>
+
 #include "gpuprove/util.h"
 
 #define add gp_fq_add
@@ -20,6 +22,17 @@ bool gp_g1_is_valid(gp_g1 p) {
     if (!gp_fq_is_reduced(p.x) || !gp_fq_is_reduced(p.y)) return false;
     const gp_fq three = add(gp_fq_one(), add(gp_fq_one(), gp_fq_one()));
     return gp_g1_is_infinity(p) || gp_fq_equal(sqr(p.y), add(mul(sqr(p.x), p.x), three));
+}
+
+size_t gp_g1_first_invalid(const void *points, size_t count) {
+    size_t bad = count;
+#pragma omp parallel for reduction(min : bad) if (count > 1024)
+    for (size_t i = 0; i < count; i++) {
+        gp_g1 point;
+        memcpy(&point, (const char *)points + i * sizeof point, sizeof point);
+        if (i < bad && !gp_g1_is_valid(point)) bad = i;
+    }
+    return bad;
 }
 
 gp_xyzz gp_xyzz_from_g1(gp_g1 p) {

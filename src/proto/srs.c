@@ -7,12 +7,7 @@
 #define TEST_TAU UINT64_C(0x696e736563757265)
 
 static gp_status check_on_curve(const gp_srs *srs, gp_bytes points, const char *what) {
-    const gp_srs view = {.points = points};
-    const size_t count = gp_srs_count(&view);
-    size_t bad = count;
-#pragma omp parallel for reduction(min : bad)
-    for (size_t i = 0; i < count; i++)
-        if (i < bad && !gp_g1_is_valid(gp_srs_point(&view, i))) bad = i;
+    const size_t count = points.size / sizeof(gp_g1), bad = gp_g1_first_invalid(points.data, count);
     return bad < count ? GP_BAD_INPUT(srs, "%s point %zu is not on the curve", what, bad) : GP_OK;
 }
 

@@ -75,11 +75,18 @@ static size_t before(size_t index, size_t distance) {
     return index < distance ? 0 : index + 1 - distance;
 }
 
-static bool fetch(const pipeline *p, gp_task *task) {
+/* The list and the witness may both be pipes, so a stop cancels the thread here. */
+static bool fetch(const pipeline *p, item *it, size_t index) {
     pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
-    const bool more = p->batch->next(p->batch->context, task);
+    const bool more = p->batch->next(p->batch->context, &it->task);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
-    return more;
+    if (!more || !succeeds(it, it->task.status)) return more;
+    gp_stages_of_proof((long)index);
+    gp_stage("read witness");
+    pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
+    succeeds(it, gp_input_open(&it->input, it->task.witness_path));
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+    return true;
 }
 
 static void *read_all(void *argument) {
@@ -89,14 +96,11 @@ static void *read_all(void *argument) {
     for (size_t i = 0; await(p, DELIVERED, before(i, RING)); i++) {
         item *it = &p->items[i % RING];
         it->task = (gp_task){0};
-        if (!fetch(p, &it->task)) {
+        if (!fetch(p, it, i)) {
             publish(p, &p->total, i);
             break;
         }
-        gp_stages_of_proof((long)i);
-        gp_stage("read witness");
-        const bool sound = succeeds(it, it->task.status) &&
-                           succeeds(it, gp_input_open(&it->input, it->task.witness_path)) &&
+        const bool sound = it->task.status == GP_OK &&
                            succeeds(it, gp_prover_read(p->prover, &it->witness, &it->input));
         publish(p, &p->passed[READ], i + 1);
         if (sound && await(p, LOADED, 1) && await(p, PROVED, before(i, p->prover->slot_count)))
@@ -136,6 +140,8 @@ static void *deliver_all(void *argument) {
         gp_stages_of_proof((long)i);
         if (it->task.status == GP_OK)
             succeeds(it, gp_prover_check(p->prover, &it->witness, &it->task.proof));
+        if (it->task.status != GP_OK && gp_input_changed(&it->input))
+            succeeds(it, GP_BAD_INPUT(&it->input, "the file changed while it was being proved"));
         gp_input_close(&it->input);
         gp_set_error("%s", it->error);
         stop_on(p, p->batch->deliver(p->batch->context, &it->task));

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 
-/* A table costs about as much as the MSMs of one proof, and saves a tenth of them. */
+/* A table costs about as much as ten MSMs, and saves from a tenth to a seventh of each. */
 #define PROOFS_THAT_REPAY_TABLES 10
 
 static void load(gp_device *device, void *context) {

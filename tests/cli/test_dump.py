@@ -60,3 +60,23 @@ def test_a_range_is_half_open(tiny, form, start, end):
     arguments = ("s1", "circuit.setup", "--form", form)
     part = tiny.polynomial(*arguments, "--range", f"{start}:{end}")
     assert part == tiny.polynomial(*arguments)[start:end]
+
+
+def test_calldata_and_reports_are_described(tiny):
+    tiny.run("export", "calldata", "witness.proof", "-o", "calldata", "--report", "report")
+    calldata = tiny.describe("calldata")
+    assert (calldata["proof words"], calldata["public signals"]) == ("24", "2")
+    assert tiny.describe("report")["kind"] == "report"
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "options", "kind", "length"),
+    [
+        ("v.txt", b"1\n2\n3\n", [], "values", 3),
+        ("p.txt", b"1 2\n0 0\n", [], "points", 2),
+        ("v.bin", bytes([1, 0, 0, 0] * 5), ["--field", "babybear"], "values", 5),
+    ],
+)
+def test_vectors_are_described(cli, name, data, options, kind, length):
+    lines = cli.run("dump", cli.write(name, data), *options).lines
+    assert {f"kind: {kind}", f"length: {length}"} <= set(lines)

@@ -4,7 +4,7 @@ import pytest
 
 from program import BAD_FILE, USAGE
 
-COMMANDS = ["setup", "prove", "verify", "dump", "export", "devices"]
+COMMANDS = ["setup", "prove", "verify", "dump", "export", "ntt", "msm", "commit", "devices"]
 PROVE = "prove circuit.setup witness.wtns"
 PROOF_STAGES = [
     "read witness",

@@ -52,13 +52,14 @@ static gp_status too_many_gates(const gp_gate_builder *builder) {
 }
 
 gp_status gp_builder_start(gp_gate_builder *builder, gp_gates *gates, const char *name,
-                           size_t wires, size_t publics) {
+                           size_t wires, size_t publics, size_t fewest_gates) {
     *builder = (gp_gate_builder){name, gates};
     if (wires > GP_MAX_WIRES)
         return GP_BAD_INPUT(builder, "has %zu wires; the limit is %zu", wires, GP_MAX_WIRES);
     if (publics > GP_MAX_PUBLICS)
         return GP_BAD_INPUT(builder, "has %zu public signals; the limit is %zu", publics,
                             GP_MAX_PUBLICS);
+    if (fewest_gates > (size_t)1 << GP_MAX_LOG_GATES) return too_many_gates(builder);
     gates->shape.wires = (uint32_t)wires;
     gates->shape.publics = (uint32_t)publics;
     gp_buffer_append(&gates->owned[GP_PART_CONSTANTS], &(gp_fr){{0}}, sizeof(gp_fr));

@@ -14,7 +14,7 @@ typedef struct {
 } gp_gate_builder;
 
 gp_status gp_builder_start(gp_gate_builder *builder, gp_gates *gates, const char *name,
-                           size_t wires, size_t publics);
+                           size_t wires, size_t publics, size_t fewest_gates);
 void gp_builder_add_gate(gp_gate_builder *builder, const uint32_t wires[GP_WIDTH],
                          const gp_fr selectors[GP_SELECTORS]);
 /* Returns the new wire, the next after all so far. Its two wires must exist. */

@@ -117,7 +117,8 @@ gp_status gp_gates_from_r1cs(gp_gates *gates, const gp_input *input) {
     GP_TRY(gp_r1cs_open(&r1cs, input));
     gp_gate_builder builder;
     gp_buffer buffers[4] = {0};
-    gp_status status = gp_builder_start(&builder, gates, input->name, r1cs.wires, r1cs.publics);
+    gp_status status = gp_builder_start(&builder, gates, input->name, r1cs.wires, r1cs.publics,
+                                        (size_t)r1cs.publics + r1cs.constraints);
     if (status == GP_OK) status = add_all(&builder, &r1cs, buffers);
     for (size_t i = 0; i < GP_COUNT(buffers); i++)
         free(buffers[i].data);

@@ -36,8 +36,8 @@ static gp_status add_gates(gp_gate_builder *builder, const gp_zkey *zkey) {
 
 gp_status gp_gates_from_zkey(gp_gates *gates, const gp_zkey *zkey) {
     gp_gate_builder builder;
-    gp_status status =
-        gp_builder_start(&builder, gates, zkey->name, zkey->wires - zkey->sums, zkey->publics);
+    gp_status status = gp_builder_start(&builder, gates, zkey->name, zkey->wires - zkey->sums,
+                                        zkey->publics, zkey->gates);
     if (status == GP_OK) status = add_sums(&builder, zkey);
     if (status == GP_OK) status = add_gates(&builder, zkey);
     return gp_builder_finish(&builder, status);

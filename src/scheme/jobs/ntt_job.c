@@ -1,4 +1,4 @@
-#include "cli/ntt_job.h"
+#include "scheme/jobs/ntt_job.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -63,11 +63,13 @@ static void transform_group(const pipeline *p, size_t group) {
 static void write_group(const pipeline *p, size_t group) {
     gp_vector_writer *writer = p->job->writer;
     gp_region rest = gp_poly_region(p->out[group % 2], 0, columns_in(p, group) * p->out_length);
-    if (rest.bytes && isatty(fileno(writer->stream))) gp_stage(NULL); /* takes the bar away */
-    while (rest.bytes && !ferror(writer->stream)) {
-        size_t bytes = rest.bytes;
+    if (rest.count && isatty(fileno(writer->stream))) gp_stage(NULL); /* takes the bar away */
+    while (rest.count && !ferror(writer->stream)) {
+        size_t bytes = rest.count * p->element_size;
         void *room = gp_vector_writer_room(writer, &bytes);
-        gp_read_behind(room, gp_region_take(&rest, bytes));
+        const size_t count = bytes / p->element_size;
+        gp_read_behind(room, (gp_region){rest.poly, rest.first, count});
+        rest = (gp_region){rest.poly, rest.first + count, rest.count - count};
         gp_vector_writer_advance(writer, bytes);
     }
 }
@@ -85,7 +87,7 @@ static void run_overlapped(const pipeline *p, size_t group) {
     upload next = group + 1 < group_count(p) ? upload_of(p, group + 1) : (upload){0};
     pthread_t thread;
     const bool threaded =
-        next.region.bytes && pthread_create(&thread, NULL, run_upload, &next) == 0;
+        next.region.count && pthread_create(&thread, NULL, run_upload, &next) == 0;
     transform_group(p, group);
     if (group) write_group(p, group - 1);
     if (threaded)

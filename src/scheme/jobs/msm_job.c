@@ -1,10 +1,12 @@
-#include "cli/msm_job.h"
+#include "scheme/jobs/msm_job.h"
 
 #include "base/log.h"
 #include "gpuprove/util.h"
 
 /* Below this, an MSM's own memory outweighs its points. */
 #define MIN_PIECE 1024
+/* A kernel counts its digits in 32 bits. */
+#define MAX_PIECE ((size_t)1 << 27)
 
 typedef struct {
     const gp_msm_job *job;
@@ -109,7 +111,8 @@ static gp_status reserve(gp_device *device, schedule *s) {
 }
 
 gp_status gp_msm_job_run(gp_device *device, gp_g1 *sums, const gp_msm_job *job) {
-    schedule s = {job, sums, gp_min(job->count, GP_MAX_MSM_BATCH), job->points->count};
+    schedule s = {job, sums, gp_min(job->count, GP_MAX_MSM_BATCH),
+                  gp_min(job->points->count, MAX_PIECE)};
     GP_TRY(gp_device_ready(device));
     gp_stage("reserve memory");
     GP_TRY(reserve(device, &s));

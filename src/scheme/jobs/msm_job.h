@@ -1,6 +1,6 @@
 /* Sums of products of host vectors with one list of points, in as large parts as fit the device. */
-#ifndef GP_CLI_MSM_JOB_H
-#define GP_CLI_MSM_JOB_H
+#ifndef GP_SCHEME_JOBS_MSM_JOB_H
+#define GP_SCHEME_JOBS_MSM_JOB_H
 
 #include "device/poly.h"
 #include "format/vector.h"

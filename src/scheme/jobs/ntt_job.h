@@ -1,7 +1,7 @@
 /* Takes columns from the host through a chain of transforms to a writer, in groups that fit the
  * device. While one group is transformed, the next is uploaded and the one before is written. */
-#ifndef GP_CLI_NTT_JOB_H
-#define GP_CLI_NTT_JOB_H
+#ifndef GP_SCHEME_JOBS_NTT_JOB_H
+#define GP_SCHEME_JOBS_NTT_JOB_H
 
 #include "device/poly.h"
 #include "format/vector_writer.h"
