@@ -88,6 +88,11 @@ gp_status start(Context &c) {
                        card.minor);
 
     if (c.error == cudaSuccess) return GP_OK;
+    if (c.error == cudaErrorMemoryAllocation)
+        return GP_FAIL(GP_DEVICE,
+                       "%s cannot be used: not enough memory is free for CUDA to start, which "
+                       "needs about 512 MiB",
+                       c.name);
     return GP_FAIL(GP_DEVICE, "%s cannot be used: %s", c.name, cudaGetErrorString(c.error));
 }
 

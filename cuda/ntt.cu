@@ -76,14 +76,41 @@ void fill_tables(Context &c, const Pass<F> &pass, const gp_ntt &ntt) {
                 PowerTable<F>{rows / 2, F(one), raised(root, pass.log_n - pass.log_rows)});
 }
 
+/* An index is a row, a middle and a column. Reversing its bits moves a middle's square tile to the
+ * reversed middle, transposed; so a block swaps two tiles, and reads and writes whole rows. */
 template <class F>
-__global__ void reverse_order(F *data, size_t count, unsigned log_n) {
-    const size_t i = thread_index(), start = i >> log_n << log_n;
-    const size_t j = start + reverse_bits(unsigned(i - start), log_n);
-    if (i >= count || j <= i) return;
-    const F swapped = data[i];
-    data[i] = data[j];
-    data[j] = swapped;
+__global__ void swap_tiles(F *data, unsigned log_n, unsigned log_side) {
+    const unsigned log_middles = log_n - 2 * log_side, side = 1 << log_side, pitch = side + 1;
+    const unsigned middle = blockIdx.x & ((1U << log_middles) - 1);
+    const unsigned middles[2] = {middle, reverse_bits(middle, log_middles)};
+    if (middles[1] < middle) return;
+    data += size_t(blockIdx.x >> log_middles) << log_n;
+    const SharedArray<F> tiles = {2 * side * pitch};
+    const auto place = [&](unsigned tile, unsigned i) {
+        return data + (size_t(i >> log_side) << (log_n - log_side)) + (middles[tile] << log_side) +
+               (i & (side - 1));
+    };
+#pragma unroll 4
+    for (unsigned i = threadIdx.x; i < side * side; i += blockDim.x) {
+        const F pair[2] = {*place(0, i), *place(1, i)};
+        const unsigned at =
+            reverse_bits(i & (side - 1), log_side) * pitch + reverse_bits(i >> log_side, log_side);
+        tiles.store(at, pair[1]);
+        tiles.store(side * pitch + at, pair[0]);
+    }
+    __syncthreads();
+    for (unsigned i = threadIdx.x; i < side * side; i += blockDim.x) {
+        *place(0, i) = tiles.load(i + (i >> log_side));
+        *place(1, i) = tiles.load(side * pitch + i + (i >> log_side));
+    }
+}
+
+template <class F>
+void reverse_order(Context &c, F *data, size_t columns, unsigned log_n) {
+    const unsigned log_side = unsigned(gp_min(log_n / 2, sizeof(F) < 32 ? 5 : 4));
+    const size_t side = size_t(1) << log_side;
+    c.launch(swap_tiles<F>, dim3(unsigned(columns << (log_n - 2 * log_side))), Context::BLOCK,
+             2 * side * (side + 1) * sizeof(F), data, log_n, log_side);
 }
 
 /* Small fields spend as much on addresses as on arithmetic, unless the tile's height is a constant.
@@ -136,9 +163,7 @@ void ntt(gp_backend *b, void *out, const void *in, size_t length, size_t columns
                                   ntt->reversed_in};
         for (unsigned i = 0; i < plan.count; i++)
             run_pass(c, static_cast<F *>(out), columns * n, source, plan.passes[i]);
-        if (ntt->reversed_out)
-            c.for_each(columns * n, reverse_order<F>, static_cast<F *>(out), columns * n,
-                       ntt->log_n);
+        if (ntt->reversed_out) reverse_order(c, static_cast<F *>(out), columns, ntt->log_n);
     });
 }
 

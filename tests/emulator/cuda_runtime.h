@@ -63,6 +63,7 @@ inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned shift) {
 enum cudaError_t {
     cudaSuccess,
     cudaErrorInvalidValue,
+    cudaErrorMemoryAllocation,
     cudaErrorInsufficientDriver,
     cudaErrorLaunchFailure,
     cudaErrorNoDevice,

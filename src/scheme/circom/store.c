@@ -87,9 +87,8 @@ static bool is_short(gp_fr value) {
     return !gp_fr_to_u256(value).limb[3] || !gp_fr_to_u256(gp_fr_neg(value)).limb[3];
 }
 
-/* Circuits over bits and limbs have short constants, and algebraic hashes long ones: none of
- * SHA-256's gates has a long one, and over half of Poseidon's do. The stride is prime so that the
- * sample does not fall in step with a circuit's own period. */
+/* Circuits over bits and limbs have short constants, and algebraic hashes long ones. The stride is
+ * prime so that the sample does not fall in step with a circuit's own period. */
 bool gp_gates_look_sparse(const gp_gates *gates) {
     const gp_fr *constants = (const gp_fr *)gates->parts[GP_PART_CONSTANTS].data;
     const size_t rows = gp_gates_rows(gates), stride = rows > 1 << 16 ? 251 : 1;
