@@ -8,7 +8,7 @@
 #include "gpuprove/util.h"
 
 static void die_of(int number) {
-    gp_outputs_abandon();
+    gp_outputs_abandon(); /* NOLINT(bugprone-signal-handler): it only calls unlink */
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -17,7 +17,7 @@ static void die_of(int number) {
 static void lose_file(int number) {
     static const char message[] = "gpuprove: error: a file was cut short while in use\n";
     (void)number;
-    gp_outputs_abandon();
+    gp_outputs_abandon(); /* NOLINT(bugprone-signal-handler): it only calls unlink */
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
     _exit(GP_BAD_FILE);
 }
