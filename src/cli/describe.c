@@ -56,7 +56,7 @@ static gp_status describe_exported(gp_run *run, const gp_input *input, const cha
         GP_TRY(scheme->import(&run->setup.circuit, input));
     }
     print_kind(input, kind);
-    printf("format version: %d\n", GP_CONTAINER_VERSION);
+    printf("format version: %u\n", container.version);
     if (run->setup.circuit)
         print_circuit(run->setup.circuit);
     else
@@ -111,7 +111,7 @@ static void print_security(const gp_document *key) {
 static gp_status describe_setup(gp_setup *setup, const gp_input *input) {
     GP_TRY(gp_setup_open(setup, input));
     print_kind(input, "setup");
-    printf("format version: %d\n", GP_CONTAINER_VERSION);
+    printf("format version: %u\n", setup->container.version);
     print_circuit(setup->circuit);
     if (!setup->circuit->scheme->transparent) printf("test SRS: %s\n", yes_no(setup->key.test_srs));
     print_security(&setup->key);

@@ -6,7 +6,9 @@
 #include "format/identify.h"
 #include "gpuprove/util.h"
 
+#define NEWEST_VERSION 2
 #define ALIGNMENT 64
+#define PIECE_BYTES ((size_t)4 << 20)
 
 typedef struct {
     char magic[8];
@@ -34,10 +36,34 @@ static uint64_t table_checksum(const header *head, const entry *table) {
                                 XXH3_64bits(head, offsetof(header, checksum)));
 }
 
-static void section_checksums(uint64_t *out, const gp_container *container) {
+/* Version 1 takes a section as one piece, and so on one thread. */
+static void section_checksums(uint64_t *out, const gp_container *container, uint32_t version) {
+    const size_t piece = version == 1 ? SIZE_MAX : PIECE_BYTES;
+    size_t starts[GP_MAX_SECTIONS + 1] = {0};
+    for (size_t i = 0; i < container->count; i++) {
+        out[i] = 0;
+        starts[i + 1] = starts[i] + 1 + (gp_max(container->sections[i].bytes.size, 1) - 1) / piece;
+    }
 #pragma omp parallel for schedule(dynamic)
+    for (size_t k = 0; k < starts[container->count]; k++) {
+        size_t i = 0;
+        while (starts[i + 1] <= k)
+            i++;
+        const size_t number = k - starts[i];
+        gp_cursor cursor = {container->sections[i].bytes};
+        if (number) gp_take(&cursor, number * piece);
+        const uint64_t checksum =
+            XXH3_64bits_withSeed(cursor.rest.data, gp_min(cursor.rest.size, piece), number);
+#pragma omp atomic
+        out[i] += checksum;
+    }
+}
+
+/* The oldest that costs a reader nothing. */
+static uint32_t version_for(const gp_container *container) {
     for (size_t i = 0; i < container->count; i++)
-        out[i] = XXH3_64bits(container->sections[i].bytes.data, container->sections[i].bytes.size);
+        if (container->sections[i].bytes.size > PIECE_BYTES) return NEWEST_VERSION;
+    return 1;
 }
 
 static gp_status cut_short(const gp_input *input) {
@@ -62,7 +88,7 @@ static gp_status read_sections(gp_container *container, const gp_input *input, g
     if (cursor.rest.size) return damaged(input, "length");
 
     uint64_t checksums[GP_MAX_SECTIONS];
-    section_checksums(checksums, container);
+    section_checksums(checksums, container, container->version);
     for (size_t i = 0; i < container->count; i++)
         if (checksums[i] != table[i].checksum)
             return GP_BAD_INPUT(input, "the file is damaged: section %s fails its checksum",
@@ -84,9 +110,9 @@ static gp_status check_header(const gp_input *input, const char *kind) {
     gp_cursor cursor = {input->content};
     const header *head = (const header *)gp_take(&cursor, sizeof *head).data;
     if (!head) return cut_short(input);
-    if (head->version != GP_CONTAINER_VERSION)
-        return GP_BAD_INPUT(input, "has format version %u, but this gpuprove reads version %d",
-                            head->version, GP_CONTAINER_VERSION);
+    if (head->version == 0 || head->version > NEWEST_VERSION)
+        return GP_BAD_INPUT(input, "has format version %u, but this gpuprove reads 1 to %d",
+                            head->version, NEWEST_VERSION);
     if (head->count > GP_MAX_SECTIONS) return damaged(input, "count of sections");
     const entry *table = (const entry *)gp_take(&cursor, head->count * sizeof *table).data;
     if (!table) return cut_short(input);
@@ -104,7 +130,11 @@ gp_status gp_container_open(gp_container *container, const gp_input *input, cons
     const entry *table = (const entry *)(head + 1);
     gp_cursor cursor = {input->content};
     gp_take(&cursor, sizeof *head + head->count * sizeof *table);
-    *container = (gp_container){input->name, head->kind, head->scheme, .count = head->count,
+    *container = (gp_container){input->name,
+                                head->kind,
+                                head->scheme,
+                                .count = head->count,
+                                .version = head->version,
                                 .checksum = head->checksum};
     return read_sections(container, input, cursor, table);
 }
@@ -138,13 +168,14 @@ void gp_container_add(gp_container *container, const char *name, gp_bytes bytes)
 }
 
 void gp_container_write(FILE *stream, const gp_container *container) {
-    header head = {
-        {'g', 'p', 'u', 'p', 'r', 'o', 'v', 'e'}, GP_CONTAINER_VERSION, (uint32_t)container->count};
+    header head = {{'g', 'p', 'u', 'p', 'r', 'o', 'v', 'e'},
+                   version_for(container),
+                   (uint32_t)container->count};
     snprintf(head.kind, sizeof head.kind, "%s", container->kind);
     snprintf(head.scheme, sizeof head.scheme, "%s", container->scheme);
 
     uint64_t checksums[GP_MAX_SECTIONS];
-    section_checksums(checksums, container);
+    section_checksums(checksums, container, head.version);
     entry table[GP_MAX_SECTIONS] = {0};
     size_t offset = sizeof head + container->count * sizeof *table;
     for (size_t i = 0; i < container->count; i++) {

@@ -6,7 +6,6 @@
 
 #include "base/input.h"
 
-#define GP_CONTAINER_VERSION 1
 #define GP_CONTAINER_KIND_OFFSET 16
 #define GP_MAX_SECTIONS 64
 #define GP_SECTION_NAME_SIZE 40
@@ -24,6 +23,7 @@ typedef struct {
     const char *scheme;
     gp_section sections[GP_MAX_SECTIONS];
     size_t count;
+    uint32_t version;  /* of the file that was read */
     uint64_t checksum; /* of the table, and so of the whole file that was read */
 } gp_container;
 

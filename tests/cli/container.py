@@ -8,10 +8,17 @@ _xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits_withSeed
 _xxh3.argtypes = [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint64]
 _xxh3.restype = ctypes.c_uint64
 _ENTRY = struct.Struct("<40sQQQ")
+PIECE = 4 << 20
 
 
 def _checksum(data, seed=0):
     return _xxh3(data, len(data), seed)
+
+
+def _section_checksum(data, version):
+    piece = PIECE if version == 2 else len(data) + 1
+    starts = enumerate(range(0, max(len(data), 1), piece))
+    return sum(_checksum(data[start : start + piece], number) for number, start in starts) % 2**64
 
 
 def _text(field):
@@ -23,13 +30,14 @@ class Container:
     kind: str
     scheme: str
     sections: dict
+    version: int = 1
 
     @classmethod
     def parse(cls, data):
-        count, kind, scheme = struct.unpack_from("<I16s24s", data, 12)
+        version, count, kind, scheme = struct.unpack_from("<II16s24s", data, 8)
         entries = _ENTRY.iter_unpack(data[64 : 64 + 64 * count])
         sections = {_text(name): data[start : start + size] for name, start, size, _ in entries}
-        return cls(_text(kind), _text(scheme), sections)
+        return cls(_text(kind), _text(scheme), sections, version)
 
     def changed(self, name, content):
         """With a section replaced or added, or removed if `content` is None."""
@@ -42,10 +50,11 @@ class Container:
 
     def __bytes__(self):
         names = self.kind.encode(), self.scheme.encode()
-        head = struct.pack("<8sII16s24s", b"gpuprove", 1, len(self.sections), *names)
+        head = struct.pack("<8sII16s24s", b"gpuprove", self.version, len(self.sections), *names)
         table = body = b""
         for name, data in self.sections.items():
             start = 64 + 64 * len(self.sections) + len(body)
-            table += _ENTRY.pack(name.encode(), start, len(data), _checksum(data))
+            checksum = _section_checksum(data, self.version)
+            table += _ENTRY.pack(name.encode(), start, len(data), checksum)
             body += data + bytes(-len(data) % 64)
         return head + struct.pack("<Q", _checksum(table, _checksum(head))) + table + body

@@ -4,8 +4,8 @@ use std::io::{Result, Write};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-const VERSION: u32 = 1;
 const ALIGNMENT: usize = 64;
+const PIECE_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
 pub struct Container(Vec<(String, Vec<u8>)>);
@@ -13,6 +13,12 @@ pub struct Container(Vec<(String, Vec<u8>)>);
 fn put_text(out: &mut Vec<u8>, text: &str, size: usize) {
     out.extend(text.as_bytes());
     out.resize(out.len() + size - text.len(), 0);
+}
+
+fn section_checksum(data: &[u8]) -> u64 {
+    let pieces = data.chunks(PIECE_BYTES).zip(0..);
+    let checksums = pieces.map(|(piece, number)| xxh3_64_with_seed(piece, number));
+    checksums.reduce(u64::wrapping_add).unwrap_or_else(|| xxh3_64(data))
 }
 
 impl Container {
@@ -30,8 +36,9 @@ impl Container {
 
     /// Returns the checksum of the table of sections, which identifies the file.
     pub fn write(&self, mut out: impl Write, kind: &str, scheme: &str) -> Result<[u8; 8]> {
+        let version = if self.0.iter().any(|(_, data)| data.len() > PIECE_BYTES) { 2 } else { 1 };
         let mut header = b"gpuprove".to_vec();
-        header.extend([VERSION, self.0.len() as u32].map(u32::to_le_bytes).as_flattened());
+        header.extend([version, self.0.len() as u32].map(u32::to_le_bytes).as_flattened());
         put_text(&mut header, kind, 16);
         put_text(&mut header, scheme, 24);
 
@@ -39,7 +46,7 @@ impl Container {
         let mut offset = ALIGNMENT * (1 + self.0.len());
         for (name, data) in &self.0 {
             put_text(&mut table, name, 40);
-            let numbers = [offset as u64, data.len() as u64, xxh3_64(data)];
+            let numbers = [offset as u64, data.len() as u64, section_checksum(data)];
             table.extend(numbers.map(u64::to_le_bytes).as_flattened());
             offset += data.len().next_multiple_of(ALIGNMENT);
         }
