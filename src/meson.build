@@ -63,6 +63,7 @@ core_sources = files(
     'math/graph/schedule.c',
     'math/graph/split.c',
     'math/graph/steps.c',
+    'math/graph/weights.c',
     'math/keccak.c',
     'math/pairing.c',
     'math/poseidon2.c',

@@ -42,21 +42,31 @@ struct Extension {
     }
 };
 
-__global__ void look_up(Word *out, const uint32_t *indices, size_t n, const Word *values,
-                        const Word *factors, size_t length, unsigned log_length) {
-    const size_t i = thread_index();
-    if (i >= n) return;
-    const size_t index = indices[i];
-    if (factors)
-        out[i] = values[index & (length - 1)] * to_montgomery(factors[index >> log_length]);
-    else
-        out[i] = !values ? word_of(index) : index < length ? values[index] : Word{0, 0};
+constexpr unsigned ROWS_PER_THREAD = 4, TILE_ROWS = ROWS_PER_THREAD * Context::BLOCK;
+
+/* Neighbouring blocks take the same rows of different columns, and so share values in L2. */
+__global__ void look_up(Word *__restrict__ out, const uint32_t *__restrict__ indices, size_t rows,
+                        unsigned columns, const Word *__restrict__ values,
+                        const Word *__restrict__ factors, size_t length, unsigned log_length) {
+    const size_t start = blockIdx.x % columns * rows;
+#pragma unroll
+    for (unsigned k = 0; k < ROWS_PER_THREAD; k++) {
+        const size_t row =
+            size_t(blockIdx.x / columns) * TILE_ROWS + k * Context::BLOCK + threadIdx.x;
+        if (row >= rows) continue;
+        const size_t i = start + row, index = indices[i];
+        if (factors)
+            out[i] = values[index & (length - 1)] * to_montgomery(factors[index >> log_length]);
+        else
+            out[i] = !values ? word_of(index) : index < length ? values[index] : Word{0, 0};
+    }
 }
 
-void gather(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t n,
+void gather(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t rows, size_t columns,
             const gp_lookup_table *table) {
-    enter(b).for_each(n, look_up, words(out), indices, n, words(table->values),
-                      words(table->factors), table->length, gp_log2_up(table->length));
+    enter(b).launch(look_up, dim3(unsigned(columns * gp_div_up(rows, TILE_ROWS))), Context::BLOCK,
+                    0, words(out), indices, rows, unsigned(columns), words(table->values),
+                    words(table->factors), table->length, gp_log2_up(table->length));
 }
 
 __global__ void copy_runs(gp_gl *out, const gp_gl *in, const uint64_t *starts, size_t n,

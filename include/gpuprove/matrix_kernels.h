@@ -32,7 +32,8 @@ typedef struct {
 } gp_leaves;
 
 struct gp_matrix_kernels {
-    void (*gather)(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t n,
+    /* A row's indices tend to be near one another. */
+    void (*gather)(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t rows, size_t columns,
                    const gp_lookup_table *table);
     /* out[i * width + j] = in[starts[i] + j * stride] for i < count and j < width. */
     void (*pick)(gp_backend *b, gp_gl *out, const gp_gl *in, const uint64_t *starts, size_t count,

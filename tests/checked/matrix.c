@@ -8,12 +8,13 @@
 
 /* How far `factors` and the input of `pick` are read depends on data, so only their starts count.
  */
-static void gather(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t n,
+static void gather(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t rows, size_t columns,
                    const gp_lookup_table *table) {
+    const size_t n = rows * columns;
     if (COMPUTES(WRITES(out, n, GL), READS(indices, n, sizeof *indices),
                  READS(table->values, table->values ? table->length : 0, GL),
                  READS(table->factors, table->factors && n, GL)))
-        INNER(gather, out, indices, n, table);
+        INNER(gather, out, indices, rows, columns, table);
 }
 
 static void pick(gp_backend *b, gp_gl *out, const gp_gl *in, const uint64_t *starts, size_t count,

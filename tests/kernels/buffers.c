@@ -101,14 +101,23 @@ const void *device_input(const void *host, size_t bytes) {
     return device_buffer(bytes, 32, host);
 }
 
+static bool are_equal(const char *a, const char *b, size_t bytes) {
+    enum { STEP = 1 << 20 };
+    bool equal = true;
+#pragma omp parallel for reduction(& : equal) if (bytes > STEP)
+    for (size_t at = 0; at < bytes; at += STEP)
+        equal &= !memcmp(a + at, b + at, gp_min(STEP, bytes - at));
+    return equal;
+}
+
 /* The first byte that differs, or `bytes`. */
 static size_t first_difference(const char *device, const char *expected, size_t bytes) {
-    static char piece[4 << 20];
+    static char piece[32 << 20];
     for (size_t at = 0; at < bytes; at += sizeof piece) {
         const size_t size = gp_min(sizeof piece, bytes - at);
         KERNEL(download, piece, device + at, size, GP_DENSE);
         expect_sync();
-        if (!memcmp(piece, expected + at, size)) continue;
+        if (are_equal(piece, expected + at, size)) continue;
         for (size_t i = 0;; i++)
             if (piece[i] != expected[at + i]) return at + i;
     }

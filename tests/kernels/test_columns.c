@@ -24,7 +24,8 @@ gp_gl *device_noise(size_t n, unsigned log_n) {
     return out;
 }
 
-static void check_gather(size_t n, size_t length, bool has_values, size_t factor_count) {
+static void check_gather(size_t rows, size_t length, bool has_values, size_t factor_count) {
+    const size_t columns = 1 + random_below(3), n = rows * columns;
     begin_check("%zu indices into %zu values and %zu factors", n, length, factor_count);
     const gp_gl *values = random_words(length), *factors = random_words(factor_count);
     uint32_t *indices = host_buffer(n * sizeof *indices);
@@ -43,7 +44,7 @@ static void check_gather(size_t n, size_t length, bool has_values, size_t factor
     const gp_lookup_table table = {has_values ? device_words(values, length) : NULL,
                                    factor_count ? device_words(factors, factor_count) : NULL,
                                    length};
-    MATRIX(gather, out, device_input(indices, n * sizeof *indices), n, &table);
+    MATRIX(gather, out, device_input(indices, n * sizeof *indices), rows, columns, &table);
     expect_elements(out, expected, n, sizeof *out);
     end_check();
 }
@@ -153,7 +154,7 @@ static void bench_columns(void) {
         void *scratch =
             device_scratch(gp_max(MATRIX(grand_product_size, n), MATRIX(weigh_size, n, COLUMNS)));
         TIMED("gather, at random", log_n,
-              MATRIX(gather, out, scattered, n, &(gp_lookup_table){in, NULL, n * COLUMNS}));
+              MATRIX(gather, out, scattered, n, 1, &(gp_lookup_table){in, NULL, n * COLUMNS}));
         TIMED("pick, 100 rows of 64", log_n, MATRIX(pick, out, in, starts, PICKED, COLUMNS, n));
         TIMED("powers, extension", log_n, MATRIX(powers, out, n, 2, random_ext(), random_ext()));
         TIMED("grand_product, extension", log_n, MATRIX(grand_product, out, in, n, scratch));

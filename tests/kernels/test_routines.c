@@ -225,6 +225,55 @@ static void test_dense(void) {
           model.graph->routines->count);
 }
 
+static term weighted_sum(const term *weights, const term *terms, size_t count) {
+    gp_node nodes[2][COLUMNS];
+    term sum = constant(0);
+    for (size_t i = 0; i < count; i++) {
+        nodes[0][i] = model.nodes[weights[i]];
+        nodes[1][i] = model.nodes[terms[i]];
+        sum = add(sum, mul(weights[i], terms[i]));
+    }
+    RETURN_TERM(gp_node_weighted_sum(model.graph, nodes[0], nodes[1], count), VALUE(sum));
+}
+
+/* A hash's partial rounds, each of which ties one element to a column; then any terms at all. */
+static void test_weights(void) {
+    enum { WIDTH = 12, ROUNDS = COLUMNS - WIDTH };
+    begin_check("weights on linear layers");
+    begin(64);
+    term state[WIDTH], weights[ROUNDS], terms[ROUNDS];
+    for (uint32_t i = 0; i < WIDTH; i++)
+        state[i] = load((gp_cell){0, i});
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        const term cell = load((gp_cell){0, WIDTH + round});
+        weights[round] = round ? mul(weights[round - 1], parameter(0)) : constant(1);
+        terms[round] = sub(state[0], cell);
+        state[0] = mul(cell, add(cell, constant(round)));
+        term total = constant(random_word(false));
+        for (size_t i = 0; i < WIDTH; i++)
+            total = (i == 5 ? sub : add)(total, state[i]);
+        for (size_t i = 0; i < WIDTH; i++)
+            state[i] = add(mul(constant(random_word(false)), state[i]), total);
+    }
+    output(weighted_sum(weights, terms, ROUNDS));
+    check(SIZE_MAX / 4);
+    CHECK(model.graph->routines->count < 600, "it takes %zu steps, of 1,400 as written",
+          model.graph->routines->count);
+
+    for (size_t round = 0; round < rounds(); round++) {
+        begin_check("weights on random terms");
+        begin(64);
+        for (size_t i = 0; i < 3; i++) {
+            weights[i] = parameter(i);
+            terms[i] = random_term(random_below(8), round % 2);
+            for (size_t k = random_below(40); k > 0; k--)
+                terms[i] = sub(mul(terms[i], parameter(3)), terms[random_below(i + 1)]);
+        }
+        output(weighted_sum(weights, terms, 3));
+        check(GP_ROUTINE_COST);
+    }
+}
+
 /* Gates under selectors, each repeated along the row, and a copy argument. */
 static term quotient(size_t gates, uint32_t columns) {
     const term alpha = parameter(0), beta = parameter(1), gamma = parameter(2);
@@ -268,11 +317,9 @@ static void test_split(void) {
 }
 
 const test_case ROUTINE_CASES[] = {
-    {"matrix_routines_random", test_random},
-    {"matrix_routines_linear", test_linear},
-    {"matrix_routines_dense", test_dense},
-    {"matrix_routines_split", test_split},
-    {0},
+    {"matrix_weights", test_weights},        {"matrix_routines_random", test_random},
+    {"matrix_routines_linear", test_linear}, {"matrix_routines_dense", test_dense},
+    {"matrix_routines_split", test_split},   {0},
 };
 
 static void bench_routines(void) {

@@ -10,9 +10,10 @@ static gp_gl look_up(const gp_lookup_table *table, unsigned log_length, size_t i
                      table->factors[index >> log_length]);
 }
 
-static void gather(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t n,
+static void gather(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t rows, size_t columns,
                    const gp_lookup_table *table) {
     (void)b;
+    const size_t n = rows * columns;
     const unsigned log_length = gp_log2_up(table->length);
 #pragma omp parallel for if (n > CHUNK)
     for (size_t i = 0; i < n; i++)

@@ -95,8 +95,10 @@ static void gather(gp_matrix out, const gp_poly *indices, gp_block *values, size
     gp_block *whole = gp_collect(indices, n);
     clear_from(out, stretches * n);
     GP_BRING(out.block, whole, values, factors);
+    const size_t columns = n > out.rows && n % out.rows == 0 ? n / out.rows : 1;
     for (size_t i = 0; i < stretches; i++)
-        GP_MATRIX_RUN(gp_holder(out), gather, gp_cells(out) + i * n, gp_at(whole, 0), n,
+        GP_MATRIX_RUN(gp_holder(out), gather, gp_cells(out) + i * n, gp_at(whole, 0), n / columns,
+                      columns,
                       &(gp_lookup_table){values ? gp_at(values, i * length) : NULL,
                                          factors ? gp_at(factors, 0) : NULL, length});
 }

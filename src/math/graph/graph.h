@@ -39,6 +39,9 @@ gp_node gp_node_sub(gp_graph *graph, gp_node a, gp_node b);
 gp_node gp_node_mul(gp_graph *graph, gp_node a, gp_node b);
 /* The inverse of zero is zero. */
 gp_node gp_node_inverse(gp_graph *graph, gp_node a);
+/* The sum of weights[i] * terms[i]. No row should affect a weight. */
+gp_node gp_node_weighted_sum(gp_graph *graph, const gp_node *weights, const gp_node *terms,
+                             size_t count);
 
 /* Makes `node` the next output. Each takes two columns, as an extension value. No node or output
  * may be added after the first run. */

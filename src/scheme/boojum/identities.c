@@ -160,11 +160,17 @@ static gp_status add_gate(part *p, const gp_boojum_gate *gate) {
     p->terms += count;
     const unsigned degree = gp_constraints_degree(constraints, gate->first_term, count);
     if (!count || !belongs(p, degree + gate->selector.depth)) return GP_OK;
-    gp_node *terms, sum = CONSTANT(0);
-    const gp_status status = gp_constraints_build(&terms, g, constraints, gate->first_term, count);
-    for (size_t i = 0; i < count && status == GP_OK; i++)
-        sum = ADD(sum, MUL(power(g, GP_ALPHA, first + i), terms[i]));
-    add_to(p, selector_of(g, p->b, gate->selector), sum);
+    gp_node *terms = NULL, *weights = calloc(count, sizeof *weights);
+    const gp_status status =
+        weights ? gp_constraints_build(&terms, g, constraints, gate->first_term, count)
+                : GP_NO_MEMORY();
+    if (status == GP_OK) {
+        for (size_t i = 0; i < count; i++)
+            weights[i] = power(g, GP_ALPHA, first + i);
+        add_to(p, selector_of(g, p->b, gate->selector),
+               gp_node_weighted_sum(g, weights, terms, count));
+    }
+    free(weights);
     free(terms);
     return status;
 }
