@@ -58,18 +58,19 @@ void gp_zk_preprocess(gp_circuit *base, gp_device *device) {
     circuit->key.tau_g2 = base->srs.tau_g2;
 }
 
-/* The other pattern columns enter a proof only as values, or summed. */
+/* The other pattern columns enter a proof only on cosets, as values, or summed. */
 static bool is_needed_alone(unsigned poly) {
     return poly == GP_COLUMN_MAIN || (poly >= GP_COLUMN_LOOKUP && poly < GP_ZK_TABLE);
 }
 
-static void keep_coefficients(gp_zk_circuit *circuit, gp_device *device) {
+/* With `all`, each of those others is interpolated once, and not for every coset. */
+static void keep_coefficients(gp_zk_circuit *circuit, gp_device *device, bool all) {
     for (unsigned i = 0; i < GP_ZK_FIXED; i++) {
-        if (!gp_zk_has(circuit->key.features, i) || !(is_needed_alone(i) || gp_is_observed(device)))
-            continue;
+        const bool kept = is_needed_alone(i) || (all && i < GP_ZK_TABLE);
+        if (!gp_zk_has(circuit->key.features, i) || !(kept || gp_is_observed(device))) continue;
         gp_poly *poly = make_fixed(circuit, i);
         gp_show(poly, circuit->key.log_n);
-        if (is_needed_alone(i))
+        if (kept)
             circuit->fixed[i] = poly;
         else
             gp_poly_free(poly);
@@ -96,6 +97,9 @@ gp_poly *gp_zk_on_coset(const gp_zk_circuit *circuit, gp_poly *const *polys, uns
 static void keep_on_cosets(gp_zk_circuit *circuit, unsigned poly, unsigned cosets) {
     for (unsigned coset = 0; coset < cosets; coset++)
         circuit->cosets[coset][poly] = gp_zk_on_coset(circuit, circuit->fixed, poly, coset);
+    if (is_needed_alone(poly)) return;
+    gp_poly_free(circuit->fixed[poly]);
+    circuit->fixed[poly] = NULL;
 }
 
 static void keep_cosets(gp_zk_circuit *circuit, gp_device *device) {
@@ -112,7 +116,7 @@ void gp_zk_load(gp_circuit *base, gp_device *device, gp_strategy strategy) {
     memset(circuit->cosets, 0, sizeof circuit->cosets);
     circuit->keeps_cosets = strategy.cosets;
     load_columns(circuit, device);
-    keep_coefficients(circuit, device);
+    keep_coefficients(circuit, device, strategy.sigmas);
     if (!strategy.sigmas)
         gp_permutation_forget(&circuit->permutation, &circuit->fixed[GP_ZK_SIGMA]);
     gp_device_stage(device, "load SRS");

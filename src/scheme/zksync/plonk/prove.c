@@ -3,17 +3,23 @@
 #include "proto/kzg.h"
 #include "scheme/zksync/plonk/prover.h"
 
-static void interpolate(gp_zk_prover *prover, unsigned poly) {
-    prover->polys[poly] = gp_interpolate(GP_ZK_NAMES[poly], prover->values[poly], prover->n);
-    gp_show(prover->polys[poly], prover->p.log_n);
-}
-
 /* From values, which are often zero or small where coefficients never are. */
 static void commit_to_values(gp_zk_prover *prover, unsigned first, unsigned count) {
-    for (unsigned i = first; i < first + count; i++)
-        interpolate(prover, i);
     gp_msm_batch(&prover->p.commitments[first], prover->circuit->lagrange, &prover->values[first],
                  count);
+}
+
+/* Only once the products are made, so that no polynomial is held in both forms. */
+static void give_up_values(gp_zk_prover *prover) {
+    static const unsigned committed[] = {GP_ZK_WIRE, GP_ZK_WIRE + 1, GP_ZK_WIRE + 2, GP_ZK_WIRE + 3,
+                                         GP_ZK_T,    GP_ZK_S,        GP_ZK_Z,        GP_ZK_ZL};
+    for (size_t k = 0; k < GP_COUNT(committed); k++) {
+        const unsigned i = committed[k];
+        if (!prover->values[i]) continue;
+        prover->polys[i] = gp_interpolate(GP_ZK_NAMES[i], prover->values[i], prover->n);
+        gp_show(prover->polys[i], prover->p.log_n);
+        gp_poly_free(prover->values[i]);
+    }
 }
 
 static void commit(gp_zk_prover *prover, unsigned first, unsigned count) {
@@ -21,13 +27,6 @@ static void commit(gp_zk_prover *prover, unsigned first, unsigned count) {
         gp_show(prover->polys[i], prover->p.log_n);
     gp_msm_batch(&prover->p.commitments[first], prover->circuit->bases, &prover->polys[first],
                  count);
-}
-
-static void drop_values(gp_zk_prover *prover, unsigned first, unsigned end) {
-    for (unsigned i = first; i < end; i++) {
-        gp_poly_free(prover->values[i]);
-        prover->values[i] = NULL;
-    }
 }
 
 /* Round 1. */
@@ -50,7 +49,6 @@ static void commit_to_sorted_lookups(gp_zk_prover *prover, const gp_poly *indice
     prover->values[GP_ZK_T] = gp_lookup_column(GP_ZK_NAMES[GP_ZK_T], folded, NULL, prover->n);
     prover->values[GP_ZK_S] = gp_lookup_column(GP_ZK_NAMES[GP_ZK_S], folded, indices, prover->n);
     gp_poly_free(folded);
-    interpolate(prover, GP_ZK_T);
     commit_to_values(prover, GP_ZK_S, 1);
 }
 
@@ -69,14 +67,14 @@ static void commit_to_lookup_product(gp_zk_prover *prover) {
     const gp_loaded_assembly *loaded = &prover->circuit->loaded;
     gp_poly **values = prover->values;
     gp_device_stage(prover->device, "lookup product");
-    for (unsigned c = GP_COLUMN_LOOKUP; c <= GP_COLUMN_TYPE; c++)
-        values[c] = gp_pattern_values(GP_ZK_NAMES[c], loaded, gp_pattern_term(loaded, c));
-    gp_poly *f = values[GP_COLUMN_TYPE];
-    gp_assign(f, gp_mul(gp_zk_fold(&values[GP_ZK_WIRE], gp_row(f), prover->p.eta),
-                        gp_row(values[GP_COLUMN_LOOKUP])));
+    gp_poly *looks_up = gp_pattern_values("f", loaded, gp_pattern_term(loaded, GP_COLUMN_LOOKUP));
+    gp_poly *f = gp_pattern_values("f", loaded, gp_pattern_term(loaded, GP_COLUMN_TYPE));
+    gp_assign(f,
+              gp_mul(gp_zk_fold(&values[GP_ZK_WIRE], gp_row(f), prover->p.eta), gp_row(looks_up)));
+    gp_poly_free(looks_up);
     values[GP_ZK_ZL] = gp_lookup_product(GP_ZK_NAMES[GP_ZK_ZL], f, values[GP_ZK_S], values[GP_ZK_T],
                                          prover->p.lookup);
-    drop_values(prover, 0, GP_ZK_ZL);
+    gp_poly_free(f);
     commit_to_values(prover, GP_ZK_ZL, 1);
 }
 
@@ -84,7 +82,7 @@ static void commit_to_lookup_product(gp_zk_prover *prover) {
 static void commit_to_quotient(gp_zk_prover *prover) {
     gp_zk_plonk *p = &prover->p;
     gp_device_stage(prover->device, "quotient");
-    drop_values(prover, 0, GP_ZK_COLUMNS);
+    give_up_values(prover);
     gp_zk_draw_alpha(p);
     if (p->input_count > 1)
         prover->polys[GP_ZK_INPUTS] =
