@@ -5,6 +5,8 @@ static gp_status absent(void) {
     return GP_FAIL(GP_DEVICE, "this program was built without CUDA");
 }
 
+void gp_cuda_forgo_overlap(void) {}
+
 gp_status gp_cuda_count(int *count) {
     *count = 0;
     return absent();

@@ -1,5 +1,6 @@
 /* Opening a card, its memory, and the kernel table. */
 #include <cstdio>
+#include <cstdlib>
 #include <initializer_list>
 #include <new>
 #include <nvtx3/nvToolsExt.h>
@@ -104,6 +105,11 @@ gp_status start(Context &c) {
 
 } // namespace
 } // namespace gp
+
+/* The driver's other seven queues take 85 ms to open and close on an H100. */
+void gp_cuda_forgo_overlap(void) {
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+}
 
 gp_status gp_cuda_count(int *count) {
     const cudaError_t error = cudaGetDeviceCount(count);

@@ -87,6 +87,7 @@ static gp_status run_ntt(gp_run *run) {
     request r;
     unsigned log_n;
     GP_TRY(parse_request(&r, &run->options));
+    run->options.device.overlaps = r.columns > 1;
     GP_TRY(gp_run_start_vectors(run, 1));
     gp_stage("read input");
     gp_vector *vector = &run->vectors[0];

@@ -173,6 +173,7 @@ static gp_status run_prove(gp_run *run) {
     gp_stage("read setup");
     GP_TRY(gp_run_open(run, &input, run->files[0]));
     GP_TRY(claim_files(run));
+    run->options.device.overlaps = run->file_count != 2;
     GP_TRY(gp_device_open(&run->device, &options->device));
     GP_TRY(gp_setup_open(&run->setup, input));
     if (options->insecure_seed && !run->setup.circuit->scheme->transparent)

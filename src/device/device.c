@@ -69,6 +69,7 @@ static gp_status new_device(gp_device **out, const gp_device_options *options) {
 
 gp_status gp_device_open(gp_device **out, const gp_device_options *options) {
     GP_TRY(new_device(out, options));
+    if (!options->overlaps && options->count < 2) gp_cuda_forgo_overlap();
     const int error = pthread_create(&(*out)->starter, NULL, start, *out);
     (*out)->starting = !error;
     return error ? GP_FAIL(GP_DEVICE, "cannot start a thread: %s", strerror(error)) : GP_OK;
