@@ -14,6 +14,8 @@ TINY = ROOT / "testdata/tiny"
 _NAMED = os.environ.get("GPUPROVE", ROOT / "build/gpuprove")
 PROGRAM = Path(shutil.which(_NAMED) or _NAMED).resolve()
 DEVICES = os.environ.get("GPUPROVE_DEVICES", "cpu")
+# What --memory-limit leaves to the driver.
+DRIVER_BYTES = 0 if DEVICES.startswith("cpu") else 640 << 20
 
 DONE, INVALID, USAGE, BAD_FILE, DEVICE = range(5)
 # Ends a run that hangs; no test depends on how long a run takes.

@@ -6,7 +6,7 @@ import pytest
 
 from bn254 import G1, Q, R, add, multiply
 from formats import TAU, g1_bytes, patched, ptau, u256
-from program import BAD_FILE, DEVICE, USAGE
+from program import BAD_FILE, DEVICE, DRIVER_BYTES, USAGE
 from vectors import BN254, counting_points, point_line, raw_points, text, times_generator
 
 TEST_TAU = int.from_bytes(b"insecure", "big")
@@ -110,7 +110,7 @@ def test_the_work_is_cut_to_fit(cli, form):
     assert "vectors at a time: 1 of 3; points at a time: 1024 of 4096" in result.stderr
     assert result.lines == [weighted_sum(range(1, len(f) + 1), f) for f in polys]
     report = cli.read_json("report.json")
-    assert report["planned_device_bytes"] == least
+    assert report["planned_device_bytes"] == least - DRIVER_BYTES
     assert {"read scalars", "read points", "MSM"} <= {stage["name"] for stage in report["stages"]}
 
 
