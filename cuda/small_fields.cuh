@@ -6,6 +6,7 @@
 
 #include <carry.cuh>
 
+#include "babybear.cuh"
 #include "context.cuh"
 
 namespace gp {
@@ -63,36 +64,28 @@ struct alignas(8) Goldilocks {
     }
 };
 
-/* p < 2^31, so of x and x -+ p the smaller, as unsigned, is the reduced one. */
-struct BabyBear {
+struct BabyBear : Bb {
     using Factor = BabyBear;
     static constexpr gp_field ID = GP_BABYBEAR;
-    static constexpr uint32_t P = GP_BABYBEAR_P, NEGATED_INVERSE = P - 2;
-    uint32_t word;
 
-    __host__ __device__ constexpr BabyBear(uint32_t word_ = 0) : word(word_) {}
-    explicit BabyBear(const gp_element &a) : word(uint32_t((a.word << 32) % P)) {}
+    __host__ __device__ constexpr BabyBear(Bb a = {}) : Bb(a) {}
+    explicit BabyBear(const gp_element &a) : Bb{uint32_t((a.word << 32) % BB_P)} {}
 
     static GP_DEVICE_FN BabyBear one() {
-        return uint32_t((uint64_t(1) << 32) % P);
+        return Bb{BB_R};
     }
     GP_DEVICE_FN BabyBear reduced() const {
         return *this;
     }
 
     friend GP_DEVICE_FN BabyBear operator+(BabyBear a, BabyBear b) {
-        return min(a.word + b.word, a.word + b.word - P);
+        return Bb(a) + Bb(b);
     }
-
     friend GP_DEVICE_FN BabyBear operator-(BabyBear a, BabyBear b) {
-        return min(a.word - b.word, a.word - b.word + P);
+        return Bb(a) - Bb(b);
     }
-
     friend GP_DEVICE_FN BabyBear operator*(BabyBear a, BabyBear b) {
-        const uint64_t product = uint64_t(a.word) * b.word;
-        uint32_t low = uint32_t(product), high = uint32_t(product >> 32);
-        mad_cc(low, high, low * NEGATED_INVERSE, P);
-        return min(high, high - P);
+        return Bb(a) * Bb(b);
     }
 };
 

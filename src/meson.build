@@ -51,6 +51,7 @@ core_sources = files(
     'format/witness.c',
     'format/wtns.c',
     'format/zkey.c',
+    'math/babybear.c',
     'math/blake2s.c',
     'math/element.c',
     'math/expr.c',

@@ -71,10 +71,14 @@ LANE_INLINE words words_sub(words a, words b) {
     return words_lift(a - b);
 }
 
-/* ab - mp for the m that clears the low half; 1 / p = 2 - p mod 2^32. */
+/* The multiple of p with the same low half; 1 / p = 2 - p mod 2^32. */
+LANE_INLINE wide clearing(wide a) {
+    return mul_halves(mul_halves(a, (wide){0} + (2 - MODULUS)), (wide){0} + MODULUS);
+}
+
 LANE_INLINE wide mul_cleared(wide a, wide b) {
-    const wide product = mul_halves(a, b), zero = {0};
-    return product - mul_halves(mul_halves(product, zero + (2 - MODULUS)), zero + MODULUS);
+    const wide product = mul_halves(a, b);
+    return product - clearing(product);
 }
 
 LANE_INLINE words words_mul(words a, words b) {
@@ -83,6 +87,39 @@ LANE_INLINE words words_mul(words a, words b) {
     return words_lift((words)(even >> 32 | odd));
 }
 #endif
+
+enum { WORDS = REGISTER_BYTES / sizeof(element) };
+
+LANE_INLINE words splat(element a) {
+    return (words){0} + a;
+}
+
+LANE_INLINE words load_words(const element *in) {
+    words out;
+    memcpy(&out, in, sizeof out);
+    return out;
+}
+
+/* in[0] to in[count - 1], at most a register's worth, and then zeros. */
+LANE_INLINE words load_some(const element *in, size_t count) {
+    if (count >= WORDS) return load_words(in);
+    words out = {0};
+    memcpy(&out, in, count * sizeof *in);
+    return out;
+}
+
+/* The first `count` lanes, or all. */
+LANE_INLINE void store_some(element *out, size_t count, words a) {
+    if (count >= WORDS) {
+        memcpy(out, &a, sizeof a);
+    } else {
+        memcpy(out, &a, count * sizeof *out);
+    }
+}
+
+LANE_INLINE words words_add(words a, words b) {
+    return words_sub(a, MODULUS - b);
+}
 
 /* Two cache lines, which the processor fetches as a pair. */
 #define VEC_BYTES 128
@@ -145,7 +182,7 @@ LANE_INLINE vec v_mul(vec a, vec b) {
 
 LANE_INLINE vec loose_add(vec a, vec b) {
     FOR_REGISTERS(i) {
-        a.part[i] = words_sub(a.part[i], MODULUS - b.part[i]);
+        a.part[i] = words_add(a.part[i], b.part[i]);
     }
     return a;
 }

@@ -5,8 +5,6 @@
 #include "cpu/lanes_words.h"
 #include "cpu/matrix/kernels.h"
 
-enum { WORDS = REGISTER_BYTES / sizeof(gp_gl) };
-
 /* GCC 12 turns a comparison into a vector before it uses it, where AVX-512 could use the mask. */
 #ifdef __AVX512F__
 #define IF_LESS(a, b, verb, x, y)                                                                  \
@@ -17,24 +15,6 @@ enum { WORDS = REGISTER_BYTES / sizeof(gp_gl) };
 #else
 #define ADD_IF_LESS(a, b, x, y) ((x) + ((words)((a) < (b)) & (y)))
 #endif
-
-LANE_INLINE words splat(gp_gl a) {
-    return (words){0} + a;
-}
-
-LANE_INLINE words load_words(const gp_gl *in) {
-    words out;
-    memcpy(&out, in, sizeof out);
-    return out;
-}
-
-/* in[0] to in[count - 1], at most a register's worth, and then zeros. */
-LANE_INLINE words load_some(const gp_gl *in, size_t count) {
-    if (count >= WORDS) return load_words(in);
-    words out = {0};
-    memcpy(&out, in, count * sizeof *in);
-    return out;
-}
 
 LANE_INLINE words canonical(words weak) {
     return ADD_IF_LESS(splat(MODULUS - 1), weak, weak, UINT32_MAX);

@@ -12,7 +12,7 @@
 #define GP_MATRIX_RUN(shard, entry, ...)                                                           \
     (gp_device_is_live((shard)->device) ? GP_MATRIX_ASK(shard, entry, __VA_ARGS__) : (void)0)
 
-static inline gp_gl *gp_cells(gp_matrix matrix) {
+static inline void *gp_cells(gp_matrix matrix) {
     return gp_at(matrix.block, matrix.first);
 }
 
@@ -22,11 +22,11 @@ static inline gp_shard *gp_holder(gp_matrix matrix) {
 
 /* matrix.c */
 
+gp_matrix gp_matrix_in(gp_field field, gp_shard *shard, size_t rows, size_t columns);
+/* Of Goldilocks values. */
 gp_matrix gp_matrix_on(gp_shard *shard, size_t rows, size_t columns);
 /* The same elements, in columns of another height. */
 gp_matrix gp_matrix_reshape(gp_matrix matrix, size_t rows);
-/* out[first + i * stride] = in[i], between any shards, for all of `in`. */
-void gp_matrix_spread(gp_matrix out, size_t first, size_t stride, gp_matrix in);
 /* Row r is the first parts of first * ratio^r. */
 void gp_matrix_powers(gp_matrix out, gp_ext first, gp_ext ratio);
 /* A block with a copy of the host's elements. */

@@ -7,14 +7,26 @@ static size_t size_of(gp_matrix matrix) {
     return matrix.rows * matrix.columns;
 }
 
-gp_matrix gp_matrix_on(gp_shard *shard, size_t rows, size_t columns) {
+gp_matrix gp_matrix_in(gp_field field, gp_shard *shard, size_t rows, size_t columns) {
     GP_REQUIRE(shard->device, rows == (size_t)1 << gp_log2_up(rows));
     return (gp_matrix){shard->device, rows, columns,
-                       gp_block_new(shard, rows * columns, sizeof(gp_gl))};
+                       gp_block_new(shard, rows * columns, gp_facts(field).size)};
+}
+
+gp_matrix gp_matrix_on(gp_shard *shard, size_t rows, size_t columns) {
+    return gp_matrix_in(GP_GOLDILOCKS, shard, rows, columns);
 }
 
 gp_matrix gp_matrix_new(gp_device *device, size_t rows, size_t columns) {
     return gp_matrix_on(device->shards, rows, columns);
+}
+
+gp_matrix gp_bb_matrix_new(gp_device *device, size_t rows, size_t columns) {
+    return gp_matrix_in(GP_BABYBEAR, device->shards, rows, columns);
+}
+
+gp_field gp_matrix_field(gp_matrix matrix) {
+    return matrix.block->size == sizeof(gp_bb) ? GP_BABYBEAR : GP_GOLDILOCKS;
 }
 
 void gp_matrix_free(gp_matrix *matrix) {
@@ -27,6 +39,12 @@ gp_matrix gp_matrix_slice(gp_matrix matrix, size_t first, size_t columns) {
     matrix.first += first * matrix.rows;
     matrix.columns = columns;
     return matrix;
+}
+
+gp_matrix gp_matrix_view(gp_matrix matrix, size_t first, size_t rows, size_t columns) {
+    GP_REQUIRE(matrix.device,
+               first <= size_of(matrix) && rows * columns <= size_of(matrix) - first);
+    return (gp_matrix){matrix.device, rows, columns, matrix.block, matrix.first + first};
 }
 
 gp_matrix gp_matrix_reshape(gp_matrix matrix, size_t rows) {
@@ -49,17 +67,22 @@ void gp_matrix_spread(gp_matrix out, size_t first, size_t stride, gp_matrix in) 
     copy(view_of(&out, first, stride), view_of(&in, 0, 1), size_of(in));
 }
 
+void gp_matrix_collect(gp_matrix out, gp_matrix in, size_t first, size_t stride) {
+    copy(view_of(&out, 0, 1), view_of(&in, first, stride), size_of(out));
+}
+
 static void clear_from(gp_matrix matrix, size_t first) {
     GP_REQUIRE(matrix.device, first <= size_of(matrix));
     GP_BRING(matrix.block);
-    GP_RUN(gp_holder(matrix), clear, gp_cells(matrix) + first,
-           (size_of(matrix) - first) * sizeof(gp_gl));
+    GP_RUN(gp_holder(matrix), clear, gp_at(matrix.block, matrix.first + first),
+           (size_of(matrix) - first) * matrix.block->size);
 }
 
 void gp_matrix_write(gp_matrix matrix, const void *host, size_t count) {
     clear_from(matrix, count);
     if (count)
-        GP_RUN(gp_holder(matrix), upload, gp_cells(matrix), host, count * sizeof(gp_gl), GP_DENSE);
+        GP_RUN(gp_holder(matrix), upload, gp_cells(matrix), host, count * matrix.block->size,
+               GP_DENSE);
 }
 
 gp_block *gp_block_from(gp_shard *shard, const void *host, size_t length, size_t size) {
@@ -75,13 +98,13 @@ void gp_block_read(void *host, gp_block *block, size_t first, size_t length) {
     if (length && !gp_device_is_live(block->shard->device)) memset(host, 0, length * block->size);
 }
 
-void gp_matrix_read(gp_gl *host, gp_matrix matrix) {
+void gp_matrix_read(void *host, gp_matrix matrix) {
     gp_block_read(host, matrix.block, matrix.first, size_of(matrix));
 }
 
 gp_poly *gp_matrix_column(const char *name, gp_form form, gp_matrix matrix, size_t column) {
     const gp_matrix in = gp_matrix_slice(matrix, column, 1);
-    gp_poly *out = gp_poly_new(matrix.device, name, GP_TYPE_GOLDILOCKS, form, in.rows);
+    gp_poly *out = gp_poly_new(matrix.device, name, gp_type_of(gp_matrix_field(in)), form, in.rows);
     copy(gp_view_of(out, 0, 1), view_of(&in, 0, 1), in.rows);
     return out;
 }
@@ -96,7 +119,8 @@ static void gather(gp_matrix out, const gp_poly *indices, gp_block *values, size
     clear_from(out, stretches * n);
     GP_BRING(out.block, whole, values, factors);
     for (size_t i = 0; i < stretches; i++)
-        GP_MATRIX_RUN(gp_holder(out), gather, gp_cells(out) + i * n, gp_at(whole, 0), n,
+        GP_MATRIX_RUN(gp_holder(out), gather, gp_at(out.block, out.first + i * n), gp_at(whole, 0),
+                      n,
                       &(gp_lookup_table){values ? gp_at(values, i * length) : NULL,
                                          factors ? gp_at(factors, 0) : NULL, length});
 }
@@ -153,12 +177,13 @@ void gp_matrix_grand_product(gp_matrix out, gp_matrix factors) {
 }
 
 /* Twiddles stay, so they are made first, to lie below the result, unless that is given. */
-static gp_matrix transform(gp_matrix out, gp_matrix in, unsigned log_rows, gp_gl shift,
+static gp_matrix transform(gp_matrix out, gp_matrix in, unsigned log_rows, uint64_t shift,
                            bool inverse) {
+    const gp_field field = gp_matrix_field(in);
     const gp_ntt ntt = {
-        GP_GOLDILOCKS, {.word = gp_gl_root(log_rows)}, {.word = shift}, log_rows, inverse};
+        field, gp_element_root(field, log_rows), {.word = shift}, log_rows, inverse};
     gp_block *twiddles = gp_twiddles_for(gp_holder(in), &ntt);
-    if (!out.block) out = gp_matrix_on(gp_holder(in), (size_t)1 << log_rows, in.columns);
+    if (!out.block) out = gp_matrix_in(field, gp_holder(in), (size_t)1 << log_rows, in.columns);
     GP_BRING(out.block, in.block, twiddles);
     GP_RUN(gp_holder(in), ntt, gp_cells(out), gp_cells(in), in.rows, in.columns, &ntt,
            gp_at(twiddles, 0));
@@ -166,16 +191,16 @@ static gp_matrix transform(gp_matrix out, gp_matrix in, unsigned log_rows, gp_gl
     return out;
 }
 
-gp_matrix gp_matrix_interpolate(gp_matrix values, gp_gl shift) {
+gp_matrix gp_matrix_interpolate(gp_matrix values, uint64_t shift) {
     return transform((gp_matrix){0}, values, gp_log2_up(values.rows), shift, true);
 }
 
-void gp_matrix_interpolate_to(gp_matrix out, gp_matrix values, gp_gl shift) {
+void gp_matrix_interpolate_to(gp_matrix out, gp_matrix values, uint64_t shift) {
     GP_REQUIRE(out.device, out.rows == values.rows && out.columns == values.columns);
     transform(out, values, gp_log2_up(values.rows), shift, true);
 }
 
-gp_matrix gp_matrix_extend(gp_matrix coefficients, unsigned log_rows, gp_gl shift) {
+gp_matrix gp_matrix_extend(gp_matrix coefficients, unsigned log_rows, uint64_t shift) {
     return transform((gp_matrix){0}, coefficients, log_rows, shift, false);
 }
 

@@ -1,13 +1,14 @@
-/* Matrices of Goldilocks values, and all that a protocol can do with them.
+/* Matrices of Goldilocks or BabyBear values, and all that a protocol can do with them.
  *
  * A matrix is a value that names memory on the device. Like a polynomial, it goes when its scope
  * closes. Its height is a power of two, and a column holds coefficients, or values in natural
- * order. A column of the extension is two neighbouring ones. In a plan, whatever reaches the host
- * is zero. */
+ * order. A column of the extension is two neighbouring ones, or for BabyBear four. Values are
+ * plain. In a plan, whatever reaches the host is zero. */
 #ifndef GP_DEVICE_MATRIX_H
 #define GP_DEVICE_MATRIX_H
 
 #include "device/poly.h"
+#include "gpuprove/babybear.h"
 #include "gpuprove/poseidon2.h"
 #include "math/graph/graph.h"
 
@@ -20,17 +21,37 @@ typedef struct {
     size_t first; /* element of the block */
 } gp_matrix;
 
-/* Its elements are undefined. */
+/* For either field. */
+
+/* Of Goldilocks values, which are undefined. */
 gp_matrix gp_matrix_new(gp_device *device, size_t rows, size_t columns);
+/* Of BabyBear values, likewise. */
+gp_matrix gp_bb_matrix_new(gp_device *device, size_t rows, size_t columns);
+gp_field gp_matrix_field(gp_matrix matrix);
 /* Frees the whole of which it may be a slice, and zeroes `matrix`. Takes a zeroed one too. */
 void gp_matrix_free(gp_matrix *matrix);
 /* Some of its columns, not copied. */
 gp_matrix gp_matrix_slice(gp_matrix matrix, size_t first, size_t columns);
+/* Its elements from `first` on, column after column, as a matrix of another shape; not copied. */
+gp_matrix gp_matrix_view(gp_matrix matrix, size_t first, size_t rows, size_t columns);
+/* Element first + i * stride of `out` becomes element i of `in`, for all of those. */
+void gp_matrix_spread(gp_matrix out, size_t first, size_t stride, gp_matrix in);
+/* The reverse, for all of `out`. */
+void gp_matrix_collect(gp_matrix out, gp_matrix in, size_t first, size_t stride);
 /* Column after column: `count` elements from the host, then zeros. */
 void gp_matrix_write(gp_matrix matrix, const void *host, size_t count);
-void gp_matrix_read(gp_gl *host, gp_matrix matrix);
+void gp_matrix_read(void *host, gp_matrix matrix);
 /* A copy of one column, to show. */
 gp_poly *gp_matrix_column(const char *name, gp_form form, gp_matrix matrix, size_t column);
+
+/* The coefficients of the columns, from their values at shift * w^r. */
+gp_matrix gp_matrix_interpolate(gp_matrix values, uint64_t shift);
+/* The same into a matrix that was made before the values, so that freeing those leaves no gap. */
+void gp_matrix_interpolate_to(gp_matrix out, gp_matrix values, uint64_t shift);
+/* Their 2^log_rows values at shift * w^r. */
+gp_matrix gp_matrix_extend(gp_matrix coefficients, unsigned log_rows, uint64_t shift);
+
+/* For Goldilocks. */
 
 /* Column after column: the elements of a polynomial of Goldilocks values or indices, then zeros. */
 void gp_matrix_assign(gp_matrix out, const gp_poly *values);
@@ -58,12 +79,6 @@ void gp_cut_cosets(gp_device *device, unsigned log_cuts);
 /* Row r of `out` is the product of the factors before r. Each is one column of the extension. */
 void gp_matrix_grand_product(gp_matrix out, gp_matrix factors);
 
-/* The coefficients of the columns, from their values at shift * w^r. */
-gp_matrix gp_matrix_interpolate(gp_matrix values, gp_gl shift);
-/* The same into a matrix that was made before the values, so that freeing those leaves no gap. */
-void gp_matrix_interpolate_to(gp_matrix out, gp_matrix values, gp_gl shift);
-/* Their 2^log_rows values at shift * w^r. */
-gp_matrix gp_matrix_extend(gp_matrix coefficients, unsigned log_rows, gp_gl shift);
 /* host[p * columns + c] is column c at point p. */
 void gp_matrix_evaluate(gp_ext *host, gp_matrix coefficients, const gp_ext *points, size_t count);
 /* Halves a column of the extension at shift * w^r `steps` times. Values a and b at x and -x become

@@ -1,0 +1,47 @@
+#include "gpuprove/babybear.h"
+
+gp_bb gp_bb_pow(gp_bb a, uint64_t exponent) {
+    gp_bb out = 1;
+    for (; exponent; exponent >>= 1, a = gp_bb_mul(a, a))
+        if (exponent & 1) out = gp_bb_mul(out, a);
+    return out;
+}
+
+gp_bb gp_bb_inv(gp_bb a) {
+    return gp_bb_pow(a, GP_BABYBEAR_P - 2);
+}
+
+gp_bb gp_bb_root(unsigned log_n) {
+    return gp_bb_pow(GP_BB_GENERATOR, (GP_BABYBEAR_P - 1) >> log_n);
+}
+
+/* Four products fit 64 bits. */
+gp_bb4 gp_bb4_mul(gp_bb4 a, gp_bb4 b) {
+    const uint64_t wrapped[] = {gp_bb_mul(b.c[1], GP_BB4_NON_RESIDUE),
+                                gp_bb_mul(b.c[2], GP_BB4_NON_RESIDUE),
+                                gp_bb_mul(b.c[3], GP_BB4_NON_RESIDUE),
+                                b.c[0],
+                                b.c[1],
+                                b.c[2],
+                                b.c[3]};
+    gp_bb4 out;
+#pragma GCC unroll 4
+    for (int i = 0; i < GP_BB4_DEGREE; i++)
+        out.c[i] = gp_bb_from_u64(a.c[0] * wrapped[i + 3] + a.c[1] * wrapped[i + 2] +
+                                  a.c[2] * wrapped[i + 1] + a.c[3] * wrapped[i]);
+    return out;
+}
+
+gp_bb4 gp_bb4_pow(gp_bb4 a, uint64_t exponent) {
+    gp_bb4 out = gp_bb4_of(1);
+    for (; exponent; exponent >>= 1, a = gp_bb4_mul(a, a))
+        if (exponent & 1) out = gp_bb4_mul(out, a);
+    return out;
+}
+
+/* Times its conjugate, an element falls into the field of u^2, and that likewise into BabyBear. */
+gp_bb4 gp_bb4_inv(gp_bb4 a) {
+    const gp_bb4 first = {{a.c[0], gp_bb_neg(a.c[1]), a.c[2], gp_bb_neg(a.c[3])}};
+    const gp_bb4 half = gp_bb4_mul(a, first), second = {{half.c[0], 0, gp_bb_neg(half.c[2]), 0}};
+    return gp_bb4_scale(gp_bb4_mul(first, second), gp_bb_inv(gp_bb4_mul(half, second).c[0]));
+}
