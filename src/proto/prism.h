@@ -1,0 +1,25 @@
+/* Kernels on the prism D x {0, 1}^n, on the host. D is the subgroup of order 2^l, and row
+ * i + 2^l j of a column lies at (w^i, the bits of j from the lowest). */
+#ifndef GP_PROTO_PRISM_H
+#define GP_PROTO_PRISM_H
+
+#include "gpuprove/babybear.h"
+
+/* x^(2^times) */
+gp_bb4 gp_square_times(gp_bb4 x, unsigned times);
+/* The value of `count` coefficients. */
+gp_bb4 gp_horner(const gp_bb4 *coefficients, size_t count, gp_bb4 x);
+
+/* The product of x[i] y[i] + (1 - x[i])(1 - y[i]); in the second, y is the bits of `corner`. */
+gp_bb4 gp_eq_cube(const gp_bb4 *x, const gp_bb4 *y, unsigned n);
+gp_bb4 gp_eq_corner(const gp_bb4 *x, size_t corner, unsigned n);
+/* Of degree below 2^l in each argument; on D, 1 if x = y and else 0. */
+gp_bb4 gp_eq_skip(unsigned l, gp_bb4 x, gp_bb4 y);
+/* Of degree below 2^l in z; at w^i, gp_eq_corner(xi, i, l). */
+gp_bb4 gp_eq_sharp(unsigned l, const gp_bb4 *xi, gp_bb4 z);
+
+/* For points of 1 + n coordinates. On the prism, 1 if x is y's row, or the row after it. */
+gp_bb4 gp_eq_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n);
+gp_bb4 gp_next_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n);
+
+#endif

@@ -1,0 +1,80 @@
+/* The state of one proof in the making, and its stages, in order.
+ *
+ * A stage is a part of a device job: what it allocates depends on the shape alone. It runs in a
+ * scope of its own, fills in its part of the proof, and keeps the transcript. If the host's memory
+ * runs out it returns that; the device keeps its own failures. An unsatisfied witness is no
+ * failure here: its proof does not verify. */
+#ifndef GP_SCHEME_SWIRL_PROVER_H
+#define GP_SCHEME_SWIRL_PROVER_H
+
+#include "device/matrix/oracle.h"
+#include "proto/duplex.h"
+#include "scheme/scheme.h"
+#include "scheme/swirl/proof.h"
+
+/* A stacked matrix and the tree of its codeword. Its memory goes when its scope closes. */
+typedef struct {
+    gp_matrix stacked; /* 2^m rows; the caller's, and never written */
+    gp_digest root;
+    gp_oracle oracle;
+} gp_swirl_commitment;
+
+/* The AIRs' expressions as the device runs them; one for each device. */
+typedef struct gp_swirl_programs gp_swirl_programs;
+
+typedef struct {
+    gp_device *device;
+    const gp_swirl_parameters *parameters;
+    const gp_swirl_shape *shape;
+    gp_swirl_programs *programs;
+    gp_strategy strategy; /* `leaves`: keep codewords; `cuts`: spend time to save memory */
+    const gp_swirl_commitment **commitments; /* [shape.commitment_count] */
+
+    gp_duplex transcript;
+    gp_swirl_proof *proof; /* with its roots and public values, before the first stage */
+    gp_bb4 alpha, beta;
+    gp_bb4 xi[GP_SWIRL_MAX_VARIABLES]; /* shape.variables */
+    gp_bb4 r[GP_SWIRL_MAX_VARIABLES];  /* 1 + shape.rounds */
+    gp_bb4 u[GP_SWIRL_MAX_VARIABLES];  /* 1 + m - l */
+} gp_swirl_prover;
+
+/* prove.c */
+
+/* A part's columns of 2^log_lifted rows, as a view of its stacked matrix. */
+gp_matrix gp_swirl_columns(const gp_swirl_prover *prover, const gp_swirl_part *part);
+
+/* commit.c */
+
+/* Serves every commitment, in the caller's scope. */
+void gp_swirl_commit(gp_swirl_commitment *commitment, gp_matrix stacked,
+                     const gp_swirl_parameters *parameters, gp_strategy strategy);
+
+/* programs.c */
+
+/* On the host alone, when a setup is opened. `*programs` is to be freed in any case. */
+gp_status gp_swirl_programs_new(gp_swirl_programs **programs, const gp_swirl_key *key);
+/* Takes NULL too. */
+void gp_swirl_programs_free(gp_swirl_programs *programs);
+/* Before each proof: compiles what this shape needs and the device lacks. */
+void gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device, const gp_swirl_shape *shape);
+
+/* gkr.c, which takes its leaves from leaves.c */
+
+/* Follows alpha and beta, if there are leaves. Sets the first shape.layers entries of xi. */
+gp_status gp_swirl_prove_gkr(gp_swirl_prover *prover);
+
+/* constraints.c */
+
+/* Follows the rest of xi, and goes from drawing lambda to observing the openings. Sets r. */
+gp_status gp_swirl_prove_constraints(gp_swirl_prover *prover);
+
+/* stacking.c */
+
+/* Sets u. */
+gp_status gp_swirl_prove_stacking(gp_swirl_prover *prover);
+
+/* whir.c */
+
+gp_status gp_swirl_prove_whir(gp_swirl_prover *prover);
+
+#endif
