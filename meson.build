@@ -50,6 +50,7 @@ install_man(
     'man/gpuprove-ntt.1',
     'man/gpuprove-files.5',
     'man/gpuprove-boojum.5',
+    'man/gpuprove-swirl.5',
     'man/gpuprove-circuits.5',
 )
 subdir('tests')
