@@ -9,6 +9,8 @@
 gp_bb4 gp_square_times(gp_bb4 x, unsigned times);
 /* The value of `count` coefficients. */
 gp_bb4 gp_horner(const gp_bb4 *coefficients, size_t count, gp_bb4 x);
+/* The value of the polynomial that has `count` values at 0, 1, 2 and so on. */
+gp_bb4 gp_through(const gp_bb4 *values, size_t count, gp_bb4 x);
 
 /* The product of x[i] y[i] + (1 - x[i])(1 - y[i]); in the second, y is the bits of `corner`. */
 gp_bb4 gp_eq_cube(const gp_bb4 *x, const gp_bb4 *y, unsigned n);
@@ -21,5 +23,11 @@ gp_bb4 gp_eq_sharp(unsigned l, const gp_bb4 *xi, gp_bb4 z);
 /* For points of 1 + n coordinates. On the prism, 1 if x is y's row, or the row after it. */
 gp_bb4 gp_eq_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n);
 gp_bb4 gp_next_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n);
+
+/* The kernels that tie a column of 2^log_height rows, opened at r, to its place in a stacked one,
+ * opened at u: for its value, and for the next row's. They cover the coordinates of u that the
+ * column spans; one of fewer than 2^l rows is spread over D. */
+void gp_stacked_kernels(gp_bb4 out[2], unsigned l, unsigned log_height, const gp_bb4 *u,
+                        const gp_bb4 *r);
 
 #endif

@@ -84,6 +84,10 @@ typedef struct {
     gp_digest pre_hash;
     size_t air_count;
     gp_air *airs;
+    /* Each limit is a weight for every AIR, and then a bound that the weighted sum of the lifted
+     * heights stays below. */
+    size_t limit_count;
+    const uint32_t *limits;
 } gp_swirl_key;
 
 #endif

@@ -57,6 +57,8 @@ typedef struct {
     void *memory; /* of all the arrays */
 } gp_swirl_proof;
 
+/* The bytes in its arrays. */
+size_t gp_swirl_proof_size(const gp_swirl_shape *shape);
 /* Every array is zeroed, and every size in a gp_swirl_opened set. */
 gp_status gp_swirl_proof_new(gp_swirl_proof *proof, const gp_swirl_shape *shape);
 void gp_swirl_proof_free(gp_swirl_proof *proof);
@@ -64,6 +66,11 @@ void gp_swirl_proof_free(gp_swirl_proof *proof);
 /* The coefficients of a skip round whose factors have this degree together. */
 static inline size_t gp_skip_length(unsigned log_skip, unsigned degree) {
     return ((size_t)degree << log_skip) - degree + 1;
+}
+
+/* The rounds of GKR's layers before this one. */
+static inline size_t gp_rounds_before(size_t layer) {
+    return layer * (layer - 1) / 2;
 }
 
 #endif

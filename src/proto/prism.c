@@ -1,0 +1,101 @@
+#include "proto/prism.h"
+
+#define ONE gp_bb4_of(1)
+
+gp_bb4 gp_square_times(gp_bb4 x, unsigned times) {
+    while (times--)
+        x = gp_bb4_mul(x, x);
+    return x;
+}
+
+gp_bb4 gp_horner(const gp_bb4 *coefficients, size_t count, gp_bb4 x) {
+    gp_bb4 sum = {{0}};
+    while (count--)
+        sum = gp_bb4_mul_add(sum, x, coefficients[count]);
+    return sum;
+}
+
+/* Lagrange's form. The weights are binomial coefficients of alternating sign, over (count - 1)!.
+ * `before` is the product of x - j for j < i, and `sum` takes the factors after i as it goes. */
+gp_bb4 gp_through(const gp_bb4 *values, size_t count, gp_bb4 x) {
+    gp_bb4 sum = {{0}}, before = ONE;
+    gp_bb factorial = 1;
+    for (size_t i = 0, binomial = 1; i < count;
+         binomial = binomial * (count - 1 - i) / (i + 1), i++) {
+        const gp_bb weight = gp_bb_from_u64(binomial);
+        const gp_bb4 term = gp_bb4_scale(values[i], (count - i) % 2 ? weight : gp_bb_neg(weight));
+        const gp_bb4 factor = gp_bb4_sub(x, gp_bb4_of((gp_bb)i));
+        sum = gp_bb4_mul_add(sum, factor, gp_bb4_mul(term, before));
+        before = gp_bb4_mul(before, factor);
+        if (i) factorial = gp_bb_mul(factorial, (gp_bb)i);
+    }
+    return gp_bb4_scale(sum, gp_bb_inv(factorial));
+}
+
+static gp_bb4 eq_line(gp_bb4 x, gp_bb4 y) {
+    return gp_bb4_line(gp_bb4_sub(ONE, x), x, y);
+}
+
+gp_bb4 gp_eq_cube(const gp_bb4 *x, const gp_bb4 *y, unsigned n) {
+    gp_bb4 product = ONE;
+    for (unsigned i = 0; i < n; i++)
+        product = gp_bb4_mul(product, eq_line(x[i], y[i]));
+    return product;
+}
+
+gp_bb4 gp_eq_corner(const gp_bb4 *x, size_t corner, unsigned n) {
+    gp_bb4 product = ONE;
+    for (unsigned i = 0; i < n; i++)
+        product = gp_bb4_mul(product, corner >> i & 1 ? x[i] : gp_bb4_sub(ONE, x[i]));
+    return product;
+}
+
+/* For N = 2^l it is (1 + x y^(N-1) + ... + x^(N-1) y) / N, and the product of x^(2^i) + y^(2^i) has
+ * every term of degree N - 1. As N divides p - 1, 1 / N = p - (p - 1) / N. */
+gp_bb4 gp_eq_skip(unsigned l, gp_bb4 x, gp_bb4 y) {
+    gp_bb4 terms = x;
+    for (unsigned i = 0; i < l; i++, x = gp_bb4_mul(x, x), y = gp_bb4_mul(y, y))
+        terms = gp_bb4_mul(terms, gp_bb4_add(x, y));
+    return gp_bb4_scale(gp_bb4_add(gp_bb4_sub(terms, x), ONE),
+                        GP_BABYBEAR_P - ((GP_BABYBEAR_P - 1) >> l));
+}
+
+gp_bb4 gp_eq_sharp(unsigned l, const gp_bb4 *xi, gp_bb4 z) {
+    const gp_bb root = gp_bb_root(l);
+    gp_bb4 sum = {{0}}, point = ONE;
+    for (size_t i = 0; i < (size_t)1 << l; i++, point = gp_bb4_scale(point, root))
+        sum = gp_bb4_mul_add(gp_eq_corner(xi, i, l), gp_eq_skip(l, z, point), sum);
+    return sum;
+}
+
+gp_bb4 gp_eq_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n) {
+    return gp_bb4_mul(gp_eq_skip(l, x[0], y[0]), gp_eq_cube(x + 1, y + 1, n));
+}
+
+/* Adds 1 to y from its lowest digit. `carry` covers the ways in which a carry is still under way,
+ * and `settled` the others. */
+gp_bb4 gp_next_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n) {
+    const gp_bb4 moved = gp_bb4_scale(y[0], gp_bb_root(l));
+    gp_bb4 carry = gp_bb4_mul(gp_eq_skip(l, x[0], ONE), gp_eq_skip(l, moved, ONE));
+    gp_bb4 settled = gp_bb4_sub(gp_eq_skip(l, x[0], moved), carry);
+    for (unsigned i = 1; i <= n; i++) {
+        const gp_bb4 both = gp_bb4_mul(x[i], y[i]);
+        settled =
+            gp_bb4_mul_add(settled, eq_line(x[i], y[i]), gp_bb4_mul(carry, gp_bb4_sub(x[i], both)));
+        carry = gp_bb4_mul(carry, gp_bb4_sub(y[i], both));
+    }
+    return gp_bb4_add(settled, carry);
+}
+
+void gp_stacked_kernels(gp_bb4 out[2], unsigned l, unsigned log_height, const gp_bb4 *u,
+                        const gp_bb4 *r) {
+    if (log_height >= l) {
+        out[0] = gp_eq_prism(l, u, r, log_height - l);
+        out[1] = gp_next_prism(l, u, r, log_height - l);
+        return;
+    }
+    const gp_bb4 point = gp_square_times(r[0], l - log_height);
+    const gp_bb4 on_rows = gp_eq_skip(l - log_height, gp_square_times(u[0], log_height), ONE);
+    out[0] = gp_bb4_mul(on_rows, gp_eq_prism(log_height, u, &point, 0));
+    out[1] = gp_bb4_mul(on_rows, gp_next_prism(log_height, u, &point, 0));
+}
