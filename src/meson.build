@@ -67,6 +67,7 @@ core_sources = files(
     'math/keccak.c',
     'math/pairing.c',
     'math/poseidon2.c',
+    'math/poseidon2_babybear.c',
     'math/rng.c',
     'math/tower.c',
     'math/u256.c',

@@ -1,4 +1,4 @@
-/* The round constants of both Poseidon2 permutations, in the order of their use: one for each
+/* The round constants of the Poseidon2 permutations, in the order of their use: one for each
  * element in a full round, and one in a partial round. */
 #ifndef GPUPROVE_POSEIDON2_CONSTANTS_H
 #define GPUPROVE_POSEIDON2_CONSTANTS_H
@@ -8,6 +8,8 @@
 enum {
     GP_GL_CONSTANT_COUNT = 2 * GP_HALF_FULL_ROUNDS * GP_GL_WIDTH + GP_GL_PARTIAL_ROUNDS,
     GP_FR_CONSTANT_COUNT = 2 * GP_HALF_FULL_ROUNDS * GP_FR_WIDTH + GP_FR_PARTIAL_ROUNDS,
+    GP_BB_CONSTANT_COUNT = 2 * GP_HALF_FULL_ROUNDS * GP_BB_WIDTH + GP_BB_PARTIAL_ROUNDS,
+    GP_PAIR_CONSTANT_COUNT = 2 * 3 * 2 + 50,
 };
 
 /* A partial round multiplies element i by 2^shift[i], and adds the sum of all. */
@@ -131,5 +133,196 @@ GP_CONSTANT gp_fr GP_FR_CONSTANTS[GP_FR_CONSTANT_COUNT] = {
     {{0xa377a30b3dc45046, 0x2052b4c35ad80c1d, 0x9e37f9cbd093073f, 0x0a6291da11d77267}},
     {{0xd58287c4399be54b, 0xe948d6e06199dfde, 0xc30c328b1df5eebc, 0x0a1081b3db5e2fad}},
 };
+
+/* A partial round multiplies element i by factor / 2^shift, and adds the sum of all. */
+GP_CONSTANT int GP_BB_FACTORS[GP_BB_WIDTH] = {-2, 1, 2, 1, 3, 4,  -1, -3,
+                                              -4, 1, 1, 1, 1, -1, -1, -1};
+GP_CONSTANT unsigned GP_BB_SHIFTS[GP_BB_WIDTH] = {0, 0, 0, 1, 0, 0, 1, 0, 0, 8, 2, 3, 27, 8, 4, 27};
+
+/* Horizen Labs's, which Plonky3 takes by default. */
+GP_CONSTANT gp_bb GP_BB_CONSTANTS[GP_BB_CONSTANT_COUNT] = {
+    0x69cbb6af, 0x46ad93f9, 0x60a00f4e, 0x6b1297cd, 0x23189afe, 0x732e7bef, 0x72c246de, 0x2c941900,
+    0x0557eede, 0x1580496f, 0x3a3ea77b, 0x54f3f271, 0x0f49b029, 0x47872fe1, 0x221e2e36, 0x1ab7202e,
+    0x487779a6, 0x3851c9d8, 0x38dc17c0, 0x209f8849, 0x268dcee8, 0x350c48da, 0x5b9ad32e, 0x0523272b,
+    0x3f89055b, 0x01e894b2, 0x13ddedde, 0x1b2ef334, 0x7507d8b4, 0x6ceeb94e, 0x52eb6ba2, 0x50642905,
+    0x05453f3f, 0x06349efc, 0x6922787c, 0x04bfff9c, 0x768c714a, 0x3e9ff21a, 0x15737c9c, 0x2229c807,
+    0x0d47f88c, 0x097e0ecc, 0x27eadba0, 0x2d7d29e4, 0x3502aaa0, 0x0f475fd7, 0x29fbda49, 0x018afffd,
+    0x0315b618, 0x6d4497d1, 0x1b171d9e, 0x52861abd, 0x2e5d0501, 0x3ec8646c, 0x6e5f250a, 0x148ae8e6,
+    0x17f5fa4a, 0x3e66d284, 0x0051aa3b, 0x483f7913, 0x2cfe5f15, 0x023427ca, 0x2cc78315, 0x1e36ea47,
+    0x5a8053c0, 0x693be639, 0x3858867d, 0x19334f6b, 0x128f0fd8, 0x4e2b1ccb, 0x61210ce0, 0x3c318939,
+    0x0b5b2f22, 0x2edb11d5, 0x213effdf, 0x0cac4606, 0x241af16d, 0x7290a80d, 0x6f7e5329, 0x598ec8a8,
+    0x76a859a0, 0x6559e868, 0x657b83af, 0x13271d3f, 0x1f876063, 0x0aeeae37, 0x706e9ca6, 0x46400cee,
+    0x72a05c26, 0x2c589c9e, 0x20bd37a7, 0x6a2d3d10, 0x20523767, 0x5b8fe9c4, 0x2aa501d6, 0x1e01ac3e,
+    0x1448bc54, 0x5ce5ad1c, 0x4918a14d, 0x2c46a83f, 0x4fcf6876, 0x61d8d5c8, 0x6ddf4ff9, 0x11fda4d3,
+    0x02933a8f, 0x170eaf81, 0x5a9c314f, 0x49a12590, 0x35ec52a1, 0x58eb1611, 0x5e481e65, 0x367125c9,
+    0x0eba33ba, 0x1fc28ded, 0x066399ad, 0x0cbec0ea, 0x75fd1af0, 0x50f5bf4e, 0x643d5f41, 0x6f4fe718,
+    0x5b3cbbde, 0x1e3afb3e, 0x296fb027, 0x45e1547b, 0x4a8db2ab, 0x59986d19, 0x30bcdfa3, 0x1db63932,
+    0x1d7c2824, 0x53b33681, 0x0673b747, 0x038a98a3, 0x2c5bce60, 0x351979cd, 0x5008fb73, 0x547bca78,
+    0x711af481, 0x3f93bf64, 0x644d987b, 0x3c8bcd87, 0x608758b8,
+};
+
+/* Horizen Labs's for width 3, in Montgomery form. */
+GP_CONSTANT gp_fr GP_BB_FR_CONSTANTS[GP_FR_CONSTANT_COUNT] = {
+    {{0xd722b5d4ce14484c, 0x28fdf04ef431d35f, 0x0af406c6d8a909c9, 0x2d545ba8d234efa0}},
+    {{0x55a2a5fc348a5584, 0xd73cd95929e45265, 0x66e861c483269614, 0x040e6777b2b473e0}},
+    {{0x0a830ec1f8020b2a, 0x8197a4f899305e94, 0x3c2e69437ac4428f, 0x17eceef02f845328}},
+    {{0xa51d3e5bc97d6f8a, 0x054ffe26dc378def, 0xd8440cef8abe9c97, 0x005cbb47536245d6}},
+    {{0x042cdbb0e05e41ad, 0xc2bbc7d386048513, 0x24521f75749e5203, 0x2b353c0d0eb46678}},
+    {{0x452e08a370279600, 0x8a72c098f325f46c, 0x6c50ae68b9aa1466, 0x0485044559c97364}},
+    {{0x0ad536bde225df77, 0x618246ab1b44ea62, 0x9e92bf71d6d89f5f, 0x143c32bc7134fbff}},
+    {{0xb88574faafd66bd9, 0x009eff80fe2d1c84, 0xd8e71adb450d4afa, 0x2eda25b9568f5057}},
+    {{0x25725962246fe49e, 0xed9f756a0d2ac3d7, 0x3ae3c2d34ac9abe4, 0x0190cdb5e0b6b88c}},
+    {{0xe7adc99750fd3fe6, 0xb747a57693fc3913, 0x249a1e43051ca986, 0x1307eb2ed23a561b}},
+    {{0x9615931ff79536d3, 0x24525c947a923c33, 0x467ae014f2988ff5, 0x2c023f4762b95029}},
+    {{0x92d843f6e7c528e0, 0x0cc5a90ee754e747, 0x191e21b2f55f9236, 0x28f936f9d4331f4b}},
+    {{0x622adaa22bc0a5cf, 0xd1c5d8543b6eaf8a, 0x330f3ecad0f62457, 0x1007cfff156de150}},
+    {{0x7fcd7a7b51a3a11a, 0xf3effc9d64057c75, 0xbc8a4ec31300cb0d, 0x30322f4f7dcad9a8}},
+    {{0x475cd06622b141d5, 0x5d64d8cf28285fae, 0x6e095ffe4d284a15, 0x2643235c9b4cd1c2}},
+    {{0x7c0b0359a212daf5, 0xd75ada0d5af14f5d, 0xa4345628061ee257, 0x17b7c8b84e8ae776}},
+    {{0x980c58b1742b36f2, 0xa565f2cadfe11248, 0x67ef3bea07c3028c, 0x2c28234902b5fb1a}},
+    {{0xbde1186c2d096ab6, 0xe1703272efe9a103, 0xbc6f3904ba8072b1, 0x29302878a3f0234c}},
+    {{0x3ee7ba77b4128e99, 0xc51c0395c6a895f6, 0xccbf96f2605cbe98, 0x1e22e2745ca3afca}},
+    {{0x1d3ad6691c835661, 0xfb5f95a2a21fab6c, 0xc1659970e72c8dce, 0x295474529436cfb0}},
+    {{0x23328b4257f54073, 0x204e4f688af8e279, 0xa956bf6fe8162f7b, 0x2f5d17dee06b555a}},
+    {{0x4a3ada744a172d09, 0x0c507c89be5ad794, 0x7c7f8bd5c89c352c, 0x1d2576a41f2c7644}},
+    {{0x9bd727e302eeb228, 0xdf6d767c8b1ea1f2, 0xca141180f54307d2, 0x2505c0d6236cad38}},
+    {{0xb1e10961954c97c6, 0x3c4f0682d3f9fef2, 0x0c80d2cf71008c30, 0x0e15691f05a18dcd}},
+    {{0xeffe6ebd635f9952, 0xeb59bc51e7671c93, 0x96411255e253cbde, 0x12c2c08937fe27c9}},
+    {{0xb874c9413a1317c4, 0x16e2f4333112a9a7, 0xc706227f94375e0a, 0x17541af3ee77ed31}},
+    {{0x1c8578d3964189af, 0x9606117dd33043f7, 0x47321da7576a465f, 0x1d221ece05653649}},
+    {{0x4fe812537544679e, 0x22c277f99fab065d, 0x559c1f97037b2a59, 0x0d335d8cb64c1dee}},
+    {{0xfca74a7911772ad0, 0x7794ea0b1ae81a44, 0x8599b6205c8410db, 0x14a9bc1904fdb4e8}},
+    {{0x27c775f5459458c7, 0x8328d2c0eb439f06, 0x40673f0d734180d6, 0x15277115e92859b9}},
+    {{0xaf861af4a830e3cb, 0x9dac43c8663d4a43, 0x667d238c169c8dad, 0x1fd335e93980c88f}},
+    {{0x76cd7452dabee7be, 0x179f9669b3470c47, 0xa2bcc37a7e3e4c39, 0x00c438f3ae0da84f}},
+    {{0xaddee77e65896478, 0xf76501d71142693b, 0xa2bcea588c00e94a, 0x01722a620d1ff415}},
+    {{0x52e1361a9c23e520, 0x4da1bc258d71d221, 0x4833163a6bd5021f, 0x0454fd58808e54b0}},
+    {{0xa34eec98af509057, 0x2e045fe456fc3d06, 0x90bb41281158c2a0, 0x0f8cf45c26351255}},
+    {{0x243306b131dcc1c4, 0xd17d829d08381589, 0xe0c512c5e114798e, 0x003d28d510b59fb3}},
+    {{0x25b75c234f6444fb, 0xeb353c51fae5b32d, 0x00fb023df1f10957, 0x2f2711c2a9795a71}},
+    {{0xffe40ffd76a3c33c, 0x901a3707506b5ac6, 0xae56f79fb1e48843, 0x12c0e58cb67b0272}},
+    {{0x6309182356f1402d, 0xb3f95ba486d54d35, 0x5a2ddb75a5857b1a, 0x28fe9993cc4197a9}},
+    {{0xb0c450f4a3f6b5b0, 0xfb32607c6a8264d2, 0xcf4f33c877693cd9, 0x1688e51814e723b6}},
+    {{0x8ad5b2a903c59de3, 0x7d1fd0b54c75b7ed, 0x7b4a673a13715eb5, 0x135ae381c9abc9ef}},
+    {{0x985df3dd87e82218, 0x8a8f90a81c7b6afc, 0x4e5335ed59689ddb, 0x0d57011fefb878b7}},
+    {{0xbd085218ff45c733, 0xc45006a6febbde0c, 0x4dd8cc03d08175e9, 0x01489fd5585e3a76}},
+    {{0xc298e7cec2adf0e4, 0xaff1e5dc96d4e0aa, 0xf813062aed3650d3, 0x141502464af64218}},
+    {{0x2a225f3b96eac478, 0xe2c4637710a0c288, 0x334a38b2af702e8d, 0x078cff44e2702e40}},
+    {{0x160dc4b8ecd11192, 0xbfd46405af580450, 0xc859ded4e1574ad2, 0x0e24f08edbbdf10e}},
+    {{0x91e59108bab52fbd, 0x9253af9dec62a826, 0x7e946b84d0b98ef8, 0x2fbb7b1ab2e483ea}},
+    {{0xac92d3aa83eda039, 0xa46909098e1b86ad, 0x4ffd74303bc0dd1a, 0x023ca89463c8a8f3}},
+    {{0x3fd205fcec8cac00, 0x4eb6b7a0e62b9259, 0x7a2aeaf511dc0089, 0x0c3bec0390e63b2c}},
+    {{0xaf9390f4c48910dd, 0x5d5890c5a83287eb, 0x72c8b90e7fb055f1, 0x1841ff432dea9c62}},
+    {{0x69faa71e59bf0bb5, 0x5bc0f299809df839, 0x270e1a316c468e1c, 0x29a11242d6147416}},
+    {{0x8972b665b65fdc48, 0x5c9c56f94edd199f, 0x7655c00b06c983ae, 0x0b0f3ab31e51c321}},
+    {{0xa060ea214656c733, 0x3e03eaf6fcfc3711, 0x1283ed55768e5a4e, 0x1d52067c7b3ed73b}},
+    {{0xd3e688c7184334a4, 0x3300ee2a8b440d8e, 0x09cb5cabeb30bc1a, 0x10b468936b68a8c9}},
+    {{0xd905c6a45919c64d, 0x42c29960a1ecb91d, 0xdb15563a04a42f1e, 0x222da53fd2ff55be}},
+    {{0x795621e7baf9856a, 0xbd06eab74a37377f, 0xd69262b4482dfab7, 0x06336772940098e7}},
+    {{0xb15532dc0bbc434a, 0x935ec462c1914f69, 0xd263edc8605fe849, 0x201a1b25dcce9527}},
+    {{0x7f9233db7d37cc55, 0x39e290933fa1e7cb, 0x4b7f45bfcb35976a, 0x095f02ff83f0c587}},
+    {{0xf4eb6a6839d344c8, 0x61d3173fcc408889, 0x358b1b65754bc487, 0x041a46d8f8d020da}},
+    {{0x76955850eea956d1, 0x329bb5c33f7ce928, 0xb89bbc088b21b882, 0x1d8400cddbf59315}},
+    {{0xe7afa14d64087d30, 0x7e1d1f05521f9766, 0xda7886ca0435f6c2, 0x162043960c90400d}},
+    {{0x2406277f2efd539c, 0x7619c402bf80b5ee, 0x8df98925b1e02b30, 0x29aa9e804f8ba893}},
+    {{0x61637e664dda1e31, 0x451c6e5727eb3f1d, 0x33a1432b3c6bc83c, 0x12c1abfc08d0e74f}},
+    {{0xcc07040ff65773dd, 0x4c04f1390c2ec344, 0xe7e912e6ca1e8523, 0x0d8eaffd17a6be33}},
+    {{0xde8160aa9f9fc719, 0x78c44db32a8900c9, 0x60a764e3354fdd17, 0x1c20317d24a81952}},
+    {{0x27a34e474a38f228, 0xdc1f7f9c49138197, 0x6a7345260fcc6063, 0x0fd1c6328c7ed4d2}},
+    {{0x1a23634f913af446, 0x089c939a6ff10352, 0x7ba874ea0250b0fe, 0x081b59ca4ea4de4a}},
+    {{0xf58f374a9ce9ff43, 0xfef4b21e9aab157d, 0x6cb30b885302aee7, 0x25685b31c9911102}},
+    {{0x8e8db2dcae74b354, 0x18d52d0c368291c9, 0x5ec6273241ab4b08, 0x1284ed5f098eabd3}},
+    {{0x1fbe709efc6734e0, 0x84a4299630bc8815, 0x9bf5e155b0e2c32e, 0x08e211c4f350b3ef}},
+    {{0x9423ffa0b7c9731a, 0xa70300acead2eb93, 0x1526253741d22c44, 0x2fae94ed023f12e0}},
+    {{0x4b5ff60265185ab2, 0xbea20e3f0d9953e3, 0x0dfcbf8f224890c4, 0x14bccf4609c0effd}},
+    {{0xe4cab4612da2e433, 0x11e05277a8d64ce1, 0xbbcaa97bc7ed715e, 0x0ecfcc925bca9fc1}},
+    {{0xdfb8951370941941, 0x960042e3ce168be1, 0x6d54135d6cabdbbb, 0x0221b16be464a69a}},
+    {{0x3918cf0b20a0f689, 0xecd0d188622af6db, 0x4e1b574c8a26e246, 0x2d85fbe5a0d6fa59}},
+    {{0x0fc72998c5b60d86, 0x2a5351528fdc2a51, 0x7adec22b4eabd232, 0x0a08535ef111a956}},
+    {{0x0df1d9e2ca492b78, 0x4a01db83a8d99ad4, 0xeb2bcb74cbf1383d, 0x2e9984824b7a3011}},
+    {{0x267cc7a6c20b3c54, 0x619ad1e0d0e2fdca, 0x9668fc44cfe99da2, 0x15f960d8396bc175}},
+    {{0x17e87a80f8b105ca, 0x666e49d9fa2042ea, 0xc40330f54734c297, 0x2a656ded4524e0dc}},
+    {{0x1a8a41ea3fa848fd, 0x68c01b2742aea9aa, 0xc5ff17a405f7acad, 0x05932f8c2731e92a}},
+};
+
+/* gnark's for width 2, in Montgomery form: the chain of Keccak-256 hashes, from the second on, of
+ * "Poseidon2-BN254[t=2,rF=6,rP=50,d=5]". */
+GP_CONSTANT gp_fr GP_PAIR_CONSTANTS[GP_PAIR_CONSTANT_COUNT] = {
+    {{0x3e178f380ef7ffce, 0xb41c86fb3206d4ca, 0x353e2359eaffe80b, 0x1034b2bd9f58a8f7}},
+    {{0xc7872ae1ab17c599, 0x718a70f83e3ade07, 0x3c4b61c92d09dad2, 0x03c28439b03b8101}},
+    {{0x12ff67b88349deac, 0x23f977ecf1024fe1, 0xbb190cd9086d542e, 0x1ce80bf7b6022d52}},
+    {{0x62575d334622045a, 0xdc1b41a1190da3f2, 0x666cad8dca37ecfd, 0x224e59c9bb4e82b3}},
+    {{0xa4512f786f694d1a, 0x87326258f68bc1c0, 0x916a1677ba08d638, 0x0a2a6bdc9f1865a5}},
+    {{0x1cfdce12bc8502c5, 0x2cea8ba6d24e3fcf, 0x21f145a23da698f8, 0x2ddbecf91df27eee}},
+    {{0xee282afd64db7745, 0x4b15b9e90eca2f95, 0x261026ab6e2dd360, 0x2029209a24528c1d}},
+    {{0xeb6f7dc7848f4f4b, 0xad03394d22da499c, 0x23a7a079b57e8157, 0x1d3bc6673ab1aaad}},
+    {{0x4d76a6a839ad77a7, 0x489f866bc8de0dd4, 0x5c9b15758610cb7f, 0x04d5b745d289bfdd}},
+    {{0x93ebc20624969b37, 0xc8768a706b54dfe8, 0x28ee6ad14babf443, 0x0018645a32dfeb3f}},
+    {{0xfe0f7b8dbce0860f, 0xfd79025194af0cbc, 0x8d0e07758f413e52, 0x1f63f0505469d684}},
+    {{0x840b6fd216772e71, 0xbe88938937071f67, 0x0afa9077ac076648, 0x2d767745426a92c3}},
+    {{0xb71e5f25276961f3, 0xdc1f319f2cea1662, 0x8925cbe237fdc929, 0x09a03ac060f3f925}},
+    {{0xe3c86ae41ead1e6e, 0xdeda39201ede85ca, 0xdd67fdb3cbc449a3, 0x22cd461a1e6cad9c}},
+    {{0x3b1fd68c81c9d8ea, 0xa99d2cc05345ebd1, 0x58e8fff488cdbf65, 0x109a56d38d92dd57}},
+    {{0xca1a5862e0316a28, 0x04c9f474872c8256, 0x37a2e0d3de1e175d, 0x1d135c5777ddb206}},
+    {{0x366f2bb7aeb9fa02, 0x2ba6a4c8fe208d24, 0x53ff3c46b5eb4a74, 0x03de8a98e17a5351}},
+    {{0xc3999c9b186941e7, 0x0f9dd1759cf864ed, 0xd076458184584741, 0x2bcd0790f59294c4}},
+    {{0x3991379ce44cc0ac, 0x990bb88a305847ce, 0x4f16d43e286383ed, 0x0e8a8bef229ea886}},
+    {{0x5260fba85cd10ca1, 0x2ff0852bd18e649d, 0xea6bcc17f745646b, 0x0f4892d2418fe76e}},
+    {{0xf882b58c883f78fe, 0x20315c18df6f1781, 0x64b8f2e0e7f7d81b, 0x16c29d7c255be1f1}},
+    {{0x8b5bf86834cd9e08, 0xfb1af17e8af0d6a7, 0xecd851f3aa4c44d2, 0x12697a9938dad61e}},
+    {{0xa038849ed58141ac, 0x8f8b791e4837656f, 0x9e18e2f40fc62aea, 0x05a11fa0cb86ecfd}},
+    {{0xa91dfdfc5e53760d, 0x68cec7bcd0252491, 0x6f4d3aa9f03f9a50, 0x125dfad234797bab}},
+    {{0xf13b74456edf8932, 0x724e0aed406c10f9, 0xf50a8006e920dac2, 0x095e73abfa8ca312}},
+    {{0x012a09a0b4c531c6, 0x7093e46ba364d0f8, 0xa4f83255131d8aef, 0x054b61b4cbe60759}},
+    {{0xa0eee0a15d864c65, 0x73622b94eee33742, 0xc34cf43b7028c988, 0x0978422e7c60ea50}},
+    {{0x27a0463574968aee, 0xc257ff22f4e6e11f, 0xbfbfebb8d81bb00b, 0x0820fbe4ffaa3704}},
+    {{0x0e324c889544d468, 0x1218337840dcb30d, 0x52ac51146532d74f, 0x15e371172b949d3f}},
+    {{0xc1813033c5479c04, 0x1c45181d95c14c8d, 0x26e340334bb060c2, 0x1a167926a160ac93}},
+    {{0xe164d2f62fbfbd61, 0xe9879643bfa3a1a5, 0xd9062e384c383d94, 0x2a77a47981b632ab}},
+    {{0xcdd823a326c29c49, 0x84d5fab7f7587e3e, 0x720ea5e7b6bd7ed2, 0x0ff823b4f469b87c}},
+    {{0x3e5d4b46d8c1d6df, 0x31ac1cfb9a7ed258, 0x4b8e94a602c31b48, 0x2344ee31995f4c90}},
+    {{0x1e358ad52b1354d2, 0xe45eb9aa73d79fda, 0x3a8ae980f9592652, 0x01e37a5139e0eb3c}},
+    {{0xb435dfc81114e4a5, 0xda7a6af211e21e5d, 0x0250a718bbee0616, 0x2b433386e62e2d46}},
+    {{0xab7431d0296a1454, 0x0410d5d15e11ff9f, 0x1152785a15a079a0, 0x1bd516a9af67c714}},
+    {{0x1c31b01f7e794552, 0x7b482d1af59ce62f, 0xc90c5a46489dffe8, 0x2c9067092a7a1274}},
+    {{0x3b91d72235965945, 0x10a828740d170cb3, 0xf27ba8e7db243d3c, 0x2332dc5d2b3acc9d}},
+    {{0x62b9864e0f687771, 0x3a765cfa8ac56ccd, 0x5482c7b8aab16545, 0x221c8363ae5d9e0f}},
+    {{0xa281a6bfa41681dd, 0x93dcdbc4b3337c07, 0xb7f4c0d0c13e6a93, 0x124d7c53b5a957a0}},
+    {{0xf984ecc56d5597f5, 0x54b4e6756fa41af5, 0xd16a1316feea4e86, 0x10860d005036cbad}},
+    {{0x82af35038725e308, 0x701073d7acf05599, 0x2507bc047ed9325a, 0x000866ffdf722e35}},
+    {{0x38a974e87f5a3c32, 0xbc0fbea70d318e71, 0x3ff9b91162cdf71f, 0x22b30cbf6e8574dd}},
+    {{0xad2098fefe1f2a6b, 0x0def24642c0d9d77, 0xde2bc407bb853dc2, 0x103f85d544578b69}},
+    {{0xd44659c475012379, 0x8d4aadbb5bbc5a2a, 0x9794f15570d33b94, 0x0db232b86bfe6b81}},
+    {{0xc0224690658c465b, 0xc4fbf5a2af61c2a4, 0x6a1f5f072ba03253, 0x203d0438a53157f6}},
+    {{0xeacee4ef0b034e67, 0xceafb0edafcefafb, 0x9776b46999a95fc2, 0x1d3a57a1a05dc1a6}},
+    {{0x896e56b94b7770e5, 0x4a231a0f6e4405e7, 0x9c6e80e10ed24352, 0x27993bf451e594c6}},
+    {{0x248ff0e169e8c88f, 0xbef8c0fd7a24365e, 0xd528071cf6869e3b, 0x0df561a6cb8e4b9c}},
+    {{0x5be6f3078983f03d, 0x8954b751a60d4623, 0xd44d0d2cb0486f90, 0x195539bcf6d1b56c}},
+    {{0x75044b91f313d679, 0x847cac18e431a315, 0x29b9326ffb2aa9e0, 0x1873dd9dee3af35e}},
+    {{0x97a6713d28152077, 0xae4673229cee4969, 0xcd8a1ad4f0d60f8e, 0x26f3b531df613d1c}},
+    {{0x932d607a91c760ac, 0x83c154f0d5f2d71f, 0x0624312a396a3e6a, 0x0f314c813d26cf0a}},
+    {{0x47a84b3448b0b19a, 0x4e7468ec515c3fa1, 0x196247100610be66, 0x038b7cb6488017cb}},
+    {{0xd95e106224307cf0, 0x3d14d008c8d6ef8d, 0x330b20c4a21f99b8, 0x01a08d6023f72859}},
+    {{0x3c47bf716f83354f, 0x94ab8f510e59604f, 0x27af63bc0e5f74a1, 0x1d85c51e3aaaccbd}},
+    {{0x63f96ee9c325d3ed, 0x09a64e7beadfb2da, 0x031c2f7c4ac45276, 0x2b40321509e353e7}},
+    {{0xd9c7d0f14b2e6220, 0x3d5b785fc7a7f7bd, 0x2ce41049a2872fae, 0x08435a73fe795dc0}},
+    {{0x8177875c6119afd8, 0xa1925d1827a9f6e2, 0xd9936cbb57f2e7f4, 0x00f6b236d338651d}},
+    {{0xd7181597adf5c8c2, 0x97c52d91dfa2f936, 0x0ac7aa7fc360830a, 0x194d95f0d5f9b2c4}},
+    {{0x40cb5c4c0fd73235, 0x50c1bf928254dd85, 0x376868a8540f5cd1, 0x2f19c11700de28c6}},
+    {{0x9abe0ad90f8e60e8, 0x2892c140b40248f8, 0xf4742b9820f7001c, 0x07d9ed2977341015}},
+};
+
+/* A permutation over BN254. Each layer adds the sum to every element; a partial round's first
+ * doubles the last. */
+typedef struct {
+    int width, half_full, partial;
+    const gp_fr *constants;
+} gp_fr_rounds;
+
+GP_CONSTANT gp_fr_rounds GP_FR_ROUNDS = {GP_FR_WIDTH, GP_HALF_FULL_ROUNDS, GP_FR_PARTIAL_ROUNDS,
+                                         GP_FR_CONSTANTS};
+GP_CONSTANT gp_fr_rounds GP_BB_FR_ROUNDS = {GP_FR_WIDTH, GP_HALF_FULL_ROUNDS, GP_FR_PARTIAL_ROUNDS,
+                                            GP_BB_FR_CONSTANTS};
+GP_CONSTANT gp_fr_rounds GP_PAIR_ROUNDS = {2, 3, 50, GP_PAIR_CONSTANTS};
 
 #endif

@@ -19,11 +19,11 @@ static gp_status parse_log(unsigned *log, const gp_options *options, gp_option o
 
 /* The defaults are those of ZKsync's base layer. */
 static gp_status parse_job(gp_merkle_job *job, uint64_t *columns, const gp_options *options) {
-    static const char *const names[GP_HASHES] = {"boojum", "boojum-bn254"};
+    static const char *const names[GP_GL_HASHES] = {"boojum", "boojum-bn254"};
     size_t hash = 0;
     GP_TRY(gp_options_exclude(options, GP_OPT_SRS, GP_OPT_MERKLE));
     GP_TRY(gp_options_exclude(options, GP_OPT_GENERATOR, GP_OPT_MERKLE));
-    GP_TRY(gp_options_choice(&hash, options, GP_OPT_MERKLE, names, GP_HASHES));
+    GP_TRY(gp_options_choice(&hash, options, GP_OPT_MERKLE, names, GP_GL_HASHES));
     *job = (gp_merkle_job){
         .log_blowup = 1, .values = options->value[GP_OPT_VALUES], .shape = {(gp_hash)hash, 4}};
     GP_TRY(parse_log(&job->log_blowup, options, GP_OPT_LDE, "--lde", MAX_FACTOR));

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-static bool is_full(unsigned round, unsigned partial_rounds) {
-    return round < GP_HALF_FULL_ROUNDS || round >= GP_HALF_FULL_ROUNDS + partial_rounds;
-}
-
 /* The circulant of 2M, M, M. */
 static void mix_full_gl(gp_gl state[GP_GL_WIDTH]) {
     static const unsigned M[4][4] = {{5, 7, 1, 3}, {4, 6, 1, 1}, {1, 3, 5, 7}, {1, 1, 4, 6}};
@@ -31,8 +27,9 @@ static void mix_partial_gl(gp_gl state[GP_GL_WIDTH]) {
 void gp_poseidon2_gl(gp_gl state[GP_GL_WIDTH]) {
     const gp_gl *constant = GP_GL_CONSTANTS;
     mix_full_gl(state);
-    for (unsigned round = 0; round < 2 * GP_HALF_FULL_ROUNDS + GP_GL_PARTIAL_ROUNDS; round++) {
-        const bool full = is_full(round, GP_GL_PARTIAL_ROUNDS);
+    for (int round = -GP_HALF_FULL_ROUNDS; round < GP_GL_PARTIAL_ROUNDS + GP_HALF_FULL_ROUNDS;
+         round++) {
+        const bool full = round < 0 || round >= GP_GL_PARTIAL_ROUNDS;
         for (int i = 0; i < (full ? GP_GL_WIDTH : 1); i++) {
             const gp_gl x = gp_gl_add(state[i], *constant++), square = gp_gl_mul(x, x);
             state[i] = gp_gl_mul(gp_gl_mul(square, x), gp_gl_mul(square, square));
@@ -41,25 +38,37 @@ void gp_poseidon2_gl(gp_gl state[GP_GL_WIDTH]) {
     }
 }
 
-/* Adds the sum to each element; a partial round first doubles the last. */
-static void mix_fr(gp_fr state[GP_FR_WIDTH], bool full) {
-    const gp_fr sum = gp_fr_add(gp_fr_add(state[0], state[1]), state[2]);
-    if (!full) state[2] = gp_fr_add(state[2], state[2]);
-    for (int i = 0; i < GP_FR_WIDTH; i++)
+static void mix_fr(gp_fr *state, int width, bool full) {
+    gp_fr sum = state[0];
+    for (int i = 1; i < width; i++)
+        sum = gp_fr_add(sum, state[i]);
+    if (!full) state[width - 1] = gp_fr_add(state[width - 1], state[width - 1]);
+    for (int i = 0; i < width; i++)
         state[i] = gp_fr_add(state[i], sum);
 }
 
-void gp_poseidon2_fr(gp_fr state[GP_FR_WIDTH]) {
-    const gp_fr *constant = GP_FR_CONSTANTS;
-    mix_fr(state, true);
-    for (unsigned round = 0; round < 2 * GP_HALF_FULL_ROUNDS + GP_FR_PARTIAL_ROUNDS; round++) {
-        const bool full = is_full(round, GP_FR_PARTIAL_ROUNDS);
-        for (int i = 0; i < (full ? GP_FR_WIDTH : 1); i++) {
-            const gp_fr x = gp_fr_add(state[i], *constant++);
+static void permute_fr(gp_fr *state, gp_fr_rounds rounds) {
+    mix_fr(state, rounds.width, true);
+    for (int round = -rounds.half_full; round < rounds.partial + rounds.half_full; round++) {
+        const bool full = round < 0 || round >= rounds.partial;
+        for (int i = 0; i < (full ? rounds.width : 1); i++) {
+            const gp_fr x = gp_fr_add(state[i], *rounds.constants++);
             state[i] = gp_fr_mul(gp_fr_sqr(gp_fr_sqr(x)), x);
         }
-        mix_fr(state, full);
+        mix_fr(state, rounds.width, full);
     }
+}
+
+void gp_poseidon2_fr(gp_fr state[GP_FR_WIDTH]) {
+    permute_fr(state, GP_FR_ROUNDS);
+}
+
+void gp_poseidon2_bb_fr(gp_fr state[GP_FR_WIDTH]) {
+    permute_fr(state, GP_BB_FR_ROUNDS);
+}
+
+gp_fr gp_pack_bb(const gp_bb *values, size_t count) {
+    return gp_fr_from_u256(gp_packed_bits(values, count));
 }
 
 static gp_digest leaf_gl(const gp_gl *values, size_t count) {
@@ -86,15 +95,46 @@ static gp_digest leaf_fr(const gp_gl *values, size_t count) {
     return (gp_digest){.fr = state[0]};
 }
 
-gp_digest gp_hash_leaf(gp_hash hash, const gp_gl *values, size_t count) {
-    return (hash == GP_POSEIDON2_BN254 ? leaf_fr : leaf_gl)(values, count);
+static gp_digest leaf_bb(const gp_bb *values, size_t count) {
+    gp_bb state[GP_BB_WIDTH] = {0};
+    for (size_t first = 0; first < count; first += GP_BB_RATE) {
+        memcpy(state, values + first, gp_min(count - first, GP_BB_RATE) * sizeof *state);
+        gp_poseidon2_bb(state);
+    }
+    gp_digest out;
+    memcpy(out.small, state, sizeof out);
+    return out;
+}
+
+static gp_digest leaf_bb_fr(const gp_bb *values, size_t count) {
+    gp_fr state[GP_FR_WIDTH] = {0};
+    for (size_t at = 0; at < count;) {
+        for (int i = 0; i < GP_FR_RATE && at < count; i++, at += GP_BB_PACKED)
+            state[i] = gp_pack_bb(values + at, gp_min(count - at, GP_BB_PACKED));
+        gp_poseidon2_bb_fr(state);
+    }
+    return (gp_digest){.fr = state[0]};
+}
+
+gp_digest gp_hash_leaf(gp_hash hash, const void *values, size_t count) {
+    if (gp_hash_field(hash) == GP_BABYBEAR)
+        return (gp_is_bn254(hash) ? leaf_bb_fr : leaf_bb)(values, count);
+    return (gp_is_bn254(hash) ? leaf_fr : leaf_gl)(values, count);
 }
 
 gp_digest gp_hash_node(gp_hash hash, gp_digest left, gp_digest right) {
-    if (hash == GP_POSEIDON2_BN254) {
+    if (gp_is_bn254(hash)) {
         gp_fr state[GP_FR_WIDTH] = {left.fr, right.fr};
-        gp_poseidon2_fr(state);
+        permute_fr(state, hash == GP_POSEIDON2_BN254 ? GP_FR_ROUNDS : GP_PAIR_ROUNDS);
         return (gp_digest){.fr = state[0]};
+    }
+    if (hash == GP_POSEIDON2_BABYBEAR) {
+        gp_bb state[GP_BB_WIDTH];
+        memcpy(state, &left, sizeof left);
+        memcpy(state + GP_BB_RATE, &right, sizeof right);
+        gp_poseidon2_bb(state);
+        memcpy(&left, state, sizeof left);
+        return left;
     }
     gp_gl both[GP_GL_RATE];
     memcpy(both, &left, sizeof left);
@@ -102,13 +142,54 @@ gp_digest gp_hash_node(gp_hash hash, gp_digest left, gp_digest right) {
     return leaf_gl(both, GP_GL_RATE);
 }
 
-bool gp_is_solution(const gp_puzzle *puzzle, gp_digest digest) {
-    const uint64_t lowest =
-        puzzle->hash == GP_POSEIDON2_BN254 ? gp_fr_to_u256(digest.fr).limb[0] : digest.words[0];
+gp_digest gp_hash_rows(gp_hash hash, const gp_bb *rows, size_t width, unsigned log_count) {
+    gp_digest waiting[GP_MAX_TWO_ADICITY]; /* one for each bit of the count so far */
+    for (size_t row = 0; !(row >> log_count); row++) {
+        gp_digest node = gp_hash_leaf(hash, rows + row * width, width);
+        unsigned level = 0;
+        for (; row >> level & 1; level++)
+            node = gp_hash_node(hash, waiting[level], node);
+        waiting[level] = node;
+    }
+    return waiting[log_count];
+}
+
+gp_digest gp_hash_path(gp_hash hash, gp_digest node, size_t leaf, const gp_digest *path,
+                       size_t depth) {
+    for (size_t i = 0; i < depth; i++, leaf /= 2)
+        node = leaf % 2 ? gp_hash_node(hash, path[i], node) : gp_hash_node(hash, node, path[i]);
+    return node;
+}
+
+bool gp_is_solution(const gp_puzzle *puzzle, gp_digest result) {
+    const gp_u256 plain = gp_is_bn254(puzzle->hash) ? gp_fr_to_u256(result.fr) : (gp_u256){{0}};
+    uint64_t lowest = gp_is_bn254(puzzle->hash) ? plain.limb[0] : result.words[0];
+    if (puzzle->hash == GP_POSEIDON2_BABYBEAR) lowest = result.small[GP_BB_RATE - 1];
+    if (puzzle->hash == GP_POSEIDON2_BABYBEAR_BN254)
+        lowest = gp_element_from_u256(GP_BABYBEAR, plain).word;
     return lowest % (UINT64_C(1) << puzzle->bits) == 0;
 }
 
+static gp_digest answer_bb(gp_puzzle puzzle, gp_bb nonce) {
+    gp_digest out;
+    if (gp_is_bn254(puzzle.hash)) {
+        gp_bb values[GP_BB_PACKED] = {0};
+        values[puzzle.place % GP_BB_PACKED] = nonce;
+        gp_fr *element = &puzzle.elements[puzzle.place / GP_BB_PACKED];
+        *element = gp_fr_add(*element, gp_pack_bb(values, GP_BB_PACKED));
+        gp_poseidon2_bb_fr(puzzle.elements);
+        out.fr = puzzle.elements[GP_FR_RATE - 1];
+    } else {
+        puzzle.words[puzzle.place] = nonce;
+        gp_poseidon2_bb(puzzle.words);
+        memcpy(out.small, puzzle.words, sizeof out);
+    }
+    return out;
+}
+
 bool gp_solves(const gp_puzzle *puzzle, uint64_t nonce) {
+    if (gp_hash_field(puzzle->hash) == GP_BABYBEAR)
+        return gp_is_solution(puzzle, answer_bb(*puzzle, (gp_bb)nonce));
     gp_gl values[GP_SEED_LENGTH + 2] = {[GP_SEED_LENGTH] = nonce & UINT32_MAX, nonce >> 32};
     memcpy(values, puzzle->seed, sizeof puzzle->seed);
     return gp_is_solution(puzzle, gp_hash_leaf(puzzle->hash, values, GP_COUNT(values)));

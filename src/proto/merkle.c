@@ -1,7 +1,6 @@
 #include "proto/merkle.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 gp_status gp_merkle_new(gp_merkle *tree, gp_tree_shape shape, unsigned log_leaves, size_t width,
                         size_t queries) {
@@ -27,24 +26,25 @@ bool gp_merkle_holds(const gp_merkle *tree, size_t query, size_t leaf) {
     const gp_hash hash = tree->shape.hash;
     const gp_digest *path = tree->paths + query * gp_merkle_depth(tree);
     gp_digest node = gp_hash_leaf(hash, tree->values + query * tree->width, tree->width);
-    for (size_t i = 0; i < gp_merkle_depth(tree); i++, leaf /= 2)
-        node = leaf % 2 ? gp_hash_node(hash, path[i], node) : gp_hash_node(hash, node, path[i]);
-    return memcmp(node.words, tree->cap[leaf].words, sizeof node.words) == 0;
+    node = gp_hash_path(hash, node, leaf, path, gp_merkle_depth(tree));
+    return gp_digest_equal(node, tree->cap[leaf >> gp_merkle_depth(tree)]);
 }
 
 gp_u256 gp_digest_words(gp_hash hash, gp_digest digest) {
-    return hash == GP_POSEIDON2_BN254 ? gp_fr_to_u256(digest.fr) : gp_fr_limbs(digest.fr);
+    return gp_is_bn254(hash) ? gp_fr_to_u256(digest.fr) : gp_fr_limbs(digest.fr);
 }
 
 bool gp_digest_read(gp_digest *out, gp_hash hash, gp_u256 words) {
-    if (hash == GP_POSEIDON2_BN254) {
+    if (gp_is_bn254(hash)) {
         out->fr = gp_fr_from_u256(words);
         return gp_u256_less(words, GP_FR.p);
     }
     bool canonical = true;
     for (size_t i = 0; i < GP_COUNT(words.limb); i++) {
         out->words[i] = words.limb[i];
-        canonical &= words.limb[i] < GP_GOLDILOCKS_P;
+        canonical &= hash == GP_POSEIDON2_BABYBEAR
+                         ? gp_max(out->small[2 * i], out->small[2 * i + 1]) < GP_BABYBEAR_P
+                         : words.limb[i] < GP_GOLDILOCKS_P;
     }
     return canonical;
 }

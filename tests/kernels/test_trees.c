@@ -1,7 +1,7 @@
 /* Leaves, nodes and proofs of work, against the host's hashes. */
 #include "matrices.h"
 
-#define FOR_HASHES(hash) for (gp_hash hash = 0; hash < GP_HASHES; hash++)
+#define FOR_HASHES(hash) for (gp_hash hash = 0; hash < GP_GL_HASHES; hash++)
 
 static void check_leaves(gp_hash hash, unsigned log_rows, size_t width, unsigned log_group) {
     begin_check("hash %d, 2^%u leaves of %zu in groups of 2^%u", hash, log_rows, width, log_group);
@@ -81,7 +81,7 @@ static void hash_levels(gp_digest *tree, size_t n, gp_hash hash) {
 
 static void bench_trees(void) {
     enum { WIDTH = 128 };
-    static const char *const LABELS[GP_HASHES][3] = {
+    static const char *const LABELS[GP_GL_HASHES][3] = {
         {"leaves of 128, Goldilocks", "nodes to a cap of 16, Goldilocks", "grind, Goldilocks"},
         {"leaves of 128, BN254", "nodes to a cap of 16, BN254", "grind, BN254"},
     };

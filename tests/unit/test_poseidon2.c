@@ -75,9 +75,28 @@ static void test_bn254(void) {
         assert_int_equal(gp_solves(&puzzle, nonce), nonce == 1330);
 }
 
+/* The known answers of zkhash and gnark-crypto. */
+static void test_swirl_bn254(void) {
+    gp_fr state[GP_FR_WIDTH] = {gp_fr_zero(), gp_fr_from_u64(1), gp_fr_from_u64(2)};
+    expect_number(gp_hash_node(GP_POSEIDON2_BABYBEAR_BN254, (gp_digest){.fr = state[1]},
+                               (gp_digest){.fr = state[2]}),
+                  "0x02a5b5b81eaff3dfb6aa63c3f18e0e57dfa598062a78514dfa530a9f8d106bf3");
+    gp_poseidon2_bb_fr(state);
+    expect_number((gp_digest){.fr = state[2]},
+                  "0x1ed25194542b12eef8617361c3ba7c52e660b145994427cc86296242cf766ec8");
+    gp_bb values[GP_BB_PACKED];
+    gp_fr packed = gp_fr_zero();
+    for (int i = GP_BB_PACKED - 1; i >= 0; i--) {
+        values[i] = GP_BABYBEAR_P - 1 - (gp_bb)random_below(1 << 20);
+        packed = gp_fr_add(gp_fr_mul(packed, gp_fr_from_u64(1u << 31)), gp_fr_from_u64(values[i]));
+    }
+    assert_same(gp_pack_bb(values, GP_BB_PACKED), packed);
+}
+
 const test_case POSEIDON2_CASES[] = {
     {"Goldilocks and its extension", test_arithmetic},
     {"Poseidon2 over Goldilocks", test_goldilocks},
     {"Poseidon2 over BN254", test_bn254},
+    {"Poseidon2 over BN254 for SWIRL", test_swirl_bn254},
     {0},
 };

@@ -106,7 +106,8 @@ static void folding(trial *t) {
 }
 
 static void grinding(trial *t) {
-    const gp_puzzle puzzle = {(gp_hash)draw_below(t, GP_HASHES), {draw_word(t)}, (unsigned)t->n};
+    const gp_puzzle puzzle = {(gp_hash)draw_below(t, GP_GL_HASHES), (unsigned)t->n,
+                              .seed = {draw_word(t)}};
     const uint64_t nonce = gp_grind(t->device, &puzzle);
     for (uint64_t i = 0; is_real(t) && i <= nonce; i++)
         assert_int_equal(gp_solves(&puzzle, i), i == nonce);

@@ -223,6 +223,12 @@ void gp_matrix_evaluate(gp_ext *host, gp_matrix coefficients, const gp_ext *poin
 
 /* A batch is a quarter of the expected work, so that little is done beyond the solution. */
 uint64_t gp_grind(gp_device *device, const gp_puzzle *puzzle) {
+    if (gp_hash_field(puzzle->hash) == GP_BABYBEAR) {
+        uint64_t nonce = 0;
+        while (gp_device_is_live(device) && !gp_solves(puzzle, nonce))
+            nonce++;
+        return nonce;
+    }
     const uint32_t batch = 1u << (gp_min(gp_max(puzzle->bits, 8), 24) - 2);
     const size_t shards = device->shard_count;
     const gp_scope scope = gp_scope_open(device);
