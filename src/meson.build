@@ -72,6 +72,7 @@ core_sources = files(
     'math/tower.c',
     'math/u256.c',
     'proto/blinding.c',
+    'proto/duplex.c',
     'proto/fri.c',
     'proto/inputs.c',
     'proto/kzg.c',
