@@ -138,7 +138,7 @@ where
         description
     }
 
-    fn circuit(&self, patterns: &IndexSet<Pattern>, rows: Vec<u32>) -> Container {
+    fn circuit(&self, patterns: &IndexSet<Pattern>, rows: Vec<u32>) -> Container<'static> {
         let mut file = Container::default();
         file.bytes("description", self.description().to_string());
         file.indices("rows", rows);

@@ -1,5 +1,6 @@
 //! gpuprove's container: named sections with checksums. gpuprove-files(5) has the layout.
 
+use std::borrow::Cow;
 use std::io::{Result, Write};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -8,16 +9,21 @@ const VERSION: u32 = 1;
 const ALIGNMENT: usize = 64;
 
 #[derive(Default)]
-pub struct Container(Vec<(String, Vec<u8>)>);
+pub struct Container<'a>(Vec<(String, Cow<'a, [u8]>)>);
 
 fn put_text(out: &mut Vec<u8>, text: &str, size: usize) {
     out.extend(text.as_bytes());
     out.resize(out.len() + size - text.len(), 0);
 }
 
-impl Container {
+impl<'a> Container<'a> {
     pub fn bytes(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.0.push((name.into(), bytes.into()));
+        self.0.push((name.into(), Cow::Owned(bytes.into())));
+    }
+
+    /// A section that is too large to copy.
+    pub fn borrow(&mut self, name: impl Into<String>, bytes: &'a [u8]) {
+        self.0.push((name.into(), Cow::Borrowed(bytes)));
     }
 
     pub fn indices(&mut self, name: impl Into<String>, values: impl IntoIterator<Item = u32>) {
