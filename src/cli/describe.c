@@ -18,6 +18,7 @@ static const char *yes_no(bool value) {
 static void print_circuit(const gp_circuit *circuit) {
     printf("scheme: %s\n", circuit->scheme->name);
     if (circuit->wires) printf("wires: %zu\n", circuit->wires);
+    if (circuit->airs) printf("AIRs: %zu\n", circuit->airs);
     printf("public signals: %zu\n", circuit->publics);
     if (!circuit->scheme->transparent) printf("gates: %zu\n", circuit->gates);
     printf("domain: %zu\n", (size_t)1 << circuit->log_n);
@@ -103,7 +104,7 @@ static gp_status describe_ceremony(gp_ceremony *ceremony, const gp_input *input)
 static void print_security(const gp_document *key) {
     if (!key->security.hash) return;
     printf("hash: %s\n", key->security.hash);
-    printf("security level: %zu\n", key->security.level);
+    if (key->security.level) printf("security level: %zu\n", key->security.level);
     printf("queries: %zu\n", key->security.queries);
     printf("bits of work: %zu\n", key->security.pow_bits);
 }

@@ -74,6 +74,15 @@ static void print_elements(const gp_poly *poly, gp_field field, size_t first, si
     fflush(stdout);
 }
 
+static gp_poly *coefficients_of(const gp_poly *values, unsigned log_n, gp_field field) {
+    gp_poly *out =
+        gp_poly_new(values->device, "coefficients", values->type, GP_COEFFICIENTS, values->length);
+    gp_transform_columns(
+        out, values, values->length, 1,
+        &(gp_ntt){field, gp_element_root(field, log_n), gp_element_one(field), log_n, true});
+    return out;
+}
+
 static gp_poly *values_of(const gp_poly *poly, unsigned log_n, const request *r) {
     if (r->field == GP_BN254) return gp_evaluate_on(poly, log_n, GP_COSET(r->shift.fr));
     gp_poly *values =
@@ -86,12 +95,13 @@ static gp_poly *values_of(const gp_poly *poly, unsigned log_n, const request *r)
 static void print_poly(void *context, const gp_poly *poly, unsigned log_n) {
     request *r = context;
     if (strcasecmp(poly->name, r->name) != 0) return;
-    gp_poly *converted = r->coefficients ? NULL : values_of(poly, log_n, r);
-    if (converted) poly = converted;
+    const gp_scope scope = gp_scope_open(poly->device);
+    if (!poly->form.coefficients) poly = coefficients_of(poly, log_n, r->field);
+    if (!r->coefficients) poly = values_of(poly, log_n, r);
     r->length = poly->length;
     if (!gp_device_is_planning(poly->device))
         print_elements(poly, r->field, r->first, gp_min(r->end, poly->length));
-    gp_poly_free(converted);
+    gp_scope_close(poly->device, scope);
 }
 
 static gp_status check_request(const request *r, const gp_run *run) {
@@ -111,6 +121,7 @@ static gp_status dump_polynomials(gp_run *run, const gp_input *input, request *r
     if (prover.proofs) {
         GP_TRY(gp_run_open(run, &input, run->files[1]));
         GP_TRY(gp_prover_read(&prover, &run->witness, input));
+        prover.model = &run->witness;
     }
     GP_TRY(gp_device_ready(run->device));
     gp_stage(NULL);
@@ -122,8 +133,7 @@ static gp_status dump_polynomials(gp_run *run, const gp_input *input, request *r
     GP_TRY(gp_prover_reserve(&prover, true));
     GP_TRY(gp_prover_load(&prover));
     if (!prover.proofs) return GP_OK;
-    gp_prover_upload(&prover, &run->witness, 0);
-    GP_TRY(gp_prover_prove(&prover, 0, &run->documents[0]));
+    GP_TRY(gp_prover_prove(&prover, &run->witness, 0, &run->documents[0]));
     return gp_prover_check(&prover, &run->witness, &run->documents[0]);
 }
 

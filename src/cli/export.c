@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "cli/command.h"
 #include "format/record/record.h"
+#include "format/swirl.h"
 #include "math/u256.h"
 #include "scheme/verifying.h"
 
@@ -39,7 +40,10 @@ static gp_status write_calldata(FILE *stream, const gp_scheme *scheme, const gp_
 typedef enum { CALLDATA, JSON, NATIVE, BINCODE } format;
 
 static gp_status write_body(FILE *stream, const gp_document *document, format as) {
-    if (as == BINCODE && document->bincode.size) {
+    if (as == BINCODE && gp_is_swirl(document))
+        return GP_FAIL(GP_USAGE, "%s: SWIRL has no form in bincode; export it as native",
+                       document->name);
+    if (as == (gp_is_swirl(document) ? NATIVE : BINCODE) && document->bincode.size) {
         fwrite(document->bincode.data, 1, document->bincode.size, stream);
         return GP_OK;
     }

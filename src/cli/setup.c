@@ -65,7 +65,10 @@ static gp_status run_setup(gp_run *run) {
     GP_TRY(scheme->import(&run->setup.circuit, circuit_file));
     if (hints_file) GP_TRY(scheme->import_hints(run->setup.circuit, hints_file));
     const gp_circuit *circuit = run->setup.circuit;
-    if (scheme->transparent)
+    if (scheme->shaped)
+        gp_log(GP_INFO, "%s: %s, %zu AIRs stacked in 2^%u rows, %zu public", circuit_file->name,
+               scheme->name, circuit->airs, circuit->log_n, circuit->publics);
+    else if (scheme->transparent)
         gp_log(GP_INFO, "%s: %s, 2^%u rows, %zu public", circuit_file->name, scheme->name,
                circuit->log_n, circuit->publics);
     else

@@ -37,7 +37,7 @@ static gp_block *new_block(gp_shard *shard, size_t length, size_t size, bool las
 
     const size_t end = block->home + block->bytes;
     if (!surveying)
-        GP_REQUIRE(device, end <= shard->span - (lasting ? 0 : shard->lasting));
+        gp_require_room(device, end <= shard->span - (lasting ? 0 : shard->lasting));
     else if (lasting)
         shard->lasting = gp_max(shard->lasting, end - floor);
     else
@@ -67,6 +67,13 @@ void *gp_at(const gp_block *block, size_t element) {
     const gp_shard *shard = block->shard;
     return gp_device_is_live(shard->device) ? shard->memory + block->place + element * block->size
                                             : NULL;
+}
+
+/* Reads only what stays fixed while a job runs. */
+char *gp_home_of(const gp_block *block, size_t element, gp_backend **backend) {
+    const gp_shard *shard = block->shard;
+    *backend = shard->homes ? shard->device->host : shard->backend;
+    return (shard->homes ? shard->homes : shard->memory) + block->home + element * block->size;
 }
 
 gp_scope gp_scope_open(const gp_device *device) {

@@ -49,6 +49,8 @@ gp_block *gp_block_new_lasting(gp_shard *shard, size_t bytes);
 void gp_block_free(gp_block *block);
 /* The address of an element of a block that has been brought; NULL unless the device is live. */
 void *gp_at(const gp_block *block, size_t element);
+/* Its address at the block's home, and the back end there. Any thread may ask. */
+char *gp_home_of(const gp_block *block, size_t element, gp_backend **backend);
 
 /* spill.c */
 

@@ -17,6 +17,19 @@ gp_status gp_device_status(const gp_device *device) {
     return device->status == GP_OK ? GP_OK : GP_FAIL(device->status, "%s", device->message);
 }
 
+void gp_require_room(gp_device *device, bool enough) {
+    if (enough || device->status != GP_OK) return;
+    gp_device_note(device, GP_FAIL(GP_DEVICE, "internal error: a job needs more than it planned"));
+    device->outgrown = true;
+}
+
+bool gp_device_recover(gp_device *device) {
+    if (!device->outgrown) return false;
+    device->outgrown = false;
+    device->status = GP_OK;
+    return gp_device_sync(device) == GP_OK;
+}
+
 static gp_status open_backend(gp_backend **backend, int choice) {
     return choice == GP_DEVICE_CPU ? gp_cpu_open(backend) : gp_cuda_open(backend, choice);
 }

@@ -72,6 +72,9 @@ size_t gp_device_plan(gp_device *device, gp_job *job, void *context);
 gp_status gp_device_reserve(gp_device *device, gp_job *job, void *context, gp_thrift thrift);
 /* Reserves, runs and waits. */
 gp_status gp_device_run(gp_device *device, gp_job *job, void *context);
+/* Forgets the device's failure if it was a job's need for more memory than was planned. The
+ * polynomials are then of no use: reserve again. */
+bool gp_device_recover(gp_device *device);
 bool gp_device_is_planning(const gp_device *device);
 /* Starts one of a job's like rounds, such as a proof. The plan's last stands for all later ones. */
 void gp_device_repeat(gp_device *device);

@@ -51,6 +51,7 @@ struct gp_device {
 
     gp_status status;
     char message[GP_MESSAGE_SIZE];
+    bool outgrown; /* whether the failure is a job's need for more than was planned */
 
     bool planning;
     gp_layout layout;
@@ -79,6 +80,8 @@ struct gp_device {
 /* Keeps `status` and this thread's message, unless it is GP_OK or a failure is already kept. */
 void gp_device_note(gp_device *device, gp_status status);
 gp_status gp_device_status(const gp_device *device);
+/* Fails the device as outgrown unless `enough`. */
+void gp_require_room(gp_device *device, bool enough);
 /* Drops every polynomial, and gives the memory back. */
 void gp_device_release(gp_device *device);
 /* Finds each shard's free memory, unless that is known. */

@@ -85,13 +85,6 @@ static share share_of(gp_region region, size_t piece) {
                    {block->size, pieces}};
 }
 
-/* Reads only what stays fixed while a job runs. */
-static char *home_of(share s, gp_backend **backend) {
-    const gp_shard *shard = s.block->shard;
-    *backend = shard->homes ? shard->device->host : shard->backend;
-    return (shard->homes ? shard->homes : shard->memory) + s.block->home + s.first * s.block->size;
-}
-
 /* Zeros if `host` is NULL. */
 static void fill(gp_poly *poly, size_t first, const char *host, size_t count) {
     gp_note_writing(poly, first, count);
@@ -124,7 +117,7 @@ void gp_poly_read(void *host, const gp_poly *poly, size_t first, size_t count) {
         if (!spilled) GP_BRING(NULL, s.block);
         if (!gp_device_is_live(poly->device)) continue;
         gp_backend *b = s.block->shard->backend;
-        const void *in = spilled ? home_of(s, &b) : gp_at(s.block, s.first);
+        const void *in = spilled ? gp_home_of(s.block, s.first, &b) : gp_at(s.block, s.first);
         b->kernels->download(b, (char *)host + s.host_offset, in, s.bytes, s.spacing);
     }
     if (count && !gp_device_is_live(poly->device))
@@ -151,7 +144,7 @@ void gp_write_ahead(gp_region region, const void *host) {
     for (size_t p = 0; region.count && p < region.poly->device->layout.pieces; p++) {
         const share s = share_of(region, p);
         gp_backend *b;
-        char *home = home_of(s, &b);
+        char *home = gp_home_of(s.block, s.first, &b);
         if (s.bytes)
             b->kernels->upload_ahead(b, home, (const char *)host + s.host_offset, s.bytes,
                                      s.spacing);
@@ -162,7 +155,7 @@ void gp_read_behind(void *host, gp_region region) {
     for (size_t p = 0; region.count && p < region.poly->device->layout.pieces; p++) {
         const share s = share_of(region, p);
         gp_backend *b;
-        const char *home = home_of(s, &b);
+        const char *home = gp_home_of(s.block, s.first, &b);
         if (s.bytes)
             b->kernels->download_behind(b, (char *)host + s.host_offset, home, s.bytes, s.spacing);
     }

@@ -155,7 +155,7 @@ static void make_resident(gp_shard *shard) {
     if (admit_held(shard)) return;
     while (shard->lowest_resident)
         evict(shard->lowest_resident);
-    GP_REQUIRE(shard->device, admit_held(shard));
+    gp_require_room(shard->device, admit_held(shard));
 }
 
 void gp_bring(gp_block *const *blocks, size_t count, size_t written) {

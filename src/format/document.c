@@ -8,6 +8,7 @@
 #include "format/boojum.h"
 #include "format/identify.h"
 #include "format/record/record.h"
+#include "format/swirl.h"
 
 const char *gp_document_kind_name(gp_document_kind kind) {
     return kind == GP_KEY ? "key" : "proof";
@@ -51,10 +52,12 @@ static gp_status read_header(gp_document *document, const gp_input *input) {
 }
 
 bool gp_document_is_binary(const gp_input *input) {
-    return gp_boojum_is_binary(input) || gp_record_is_binary(input);
+    return gp_swirl_is_proof(input) || gp_boojum_is_binary(input) || gp_record_is_binary(input);
 }
 
 static gp_status read_body(gp_document *document, const gp_input *input) {
+    if (gp_is_swirl(document) || gp_swirl_is_proof(input))
+        return gp_swirl_take_body(document, input->content);
     if (gp_boojum_is_binary(input)) return gp_boojum_take_bincode(document, input->content);
     if (gp_record_is_binary(input)) return gp_record_decode(document, input);
     if (gp_identify(input) != GP_FILE_JSON) return gp_wrong_kind(input, "a key or a proof");
@@ -106,6 +109,17 @@ gp_status gp_document_publics(gp_fr **values, const gp_document *proof) {
     return reader.status;
 }
 
+gp_status gp_document_attach(gp_document *key, const gp_container *sections) {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    if (!stream) return GP_NO_MEMORY();
+    gp_container_write(stream, sections);
+    const bool written = !ferror(stream), closed = fclose(stream) == 0;
+    key->attachment = (gp_buffer){bytes, size, size};
+    return written && closed ? GP_OK : GP_NO_MEMORY();
+}
+
 static gp_status print_header(gp_buffer *out, const gp_document *document) {
     cJSON *header = cJSON_CreateObject();
     gp_json_add(&header, "kind", cJSON_CreateString(gp_document_kind_name(document->kind)));
@@ -139,6 +153,9 @@ static gp_status write_frames(FILE *stream, gp_bytes header, gp_bytes body) {
 
 /* serde_json writes no white space, not even a last newline. */
 gp_status gp_document_print(gp_buffer *out, const gp_document *document) {
+    if (gp_is_swirl(document))
+        return GP_FAIL(GP_USAGE, "a SWIRL %s has no JSON form",
+                       gp_document_kind_name(document->kind));
     if (document->body && !gp_is_record(document)) return gp_json_print(out, document->body);
     cJSON *made = document->body ? NULL : gp_boojum_json(document);
     char *text = cJSON_PrintUnformatted(made ? made : document->body);
@@ -149,17 +166,22 @@ gp_status gp_document_print(gp_buffer *out, const gp_document *document) {
     return out->failed ? GP_NO_MEMORY() : GP_OK;
 }
 
+gp_status gp_document_encode(gp_buffer *out, const gp_document *document) {
+    if (!gp_is_swirl(document) && (document->kind == GP_KEY || !document->bincode.size))
+        return gp_document_print(out, document);
+    gp_buffer_append(out, document->bincode.data, document->bincode.size);
+    return out->failed ? GP_NO_MEMORY() : GP_OK;
+}
+
 gp_status gp_document_write(const gp_output *output, const gp_document *document) {
     const char *extension = strrchr(output->path, '.');
     const bool bare = extension && strcasecmp(extension, ".json") == 0;
     gp_buffer header = {0}, body = {0};
-    const bool binary = !bare && document->kind == GP_PROOF && document->bincode.size;
-    gp_status status = binary ? GP_OK : gp_document_print(&body, document);
+    gp_status status = (bare ? gp_document_print : gp_document_encode)(&body, document);
     if (status == GP_OK && bare) fwrite(body.data, 1, body.size, output->stream);
     if (status == GP_OK && !bare) status = print_header(&header, document);
     if (status == GP_OK && !bare)
-        status = write_frames(output->stream, gp_buffer_bytes(&header),
-                              gp_buffer_bytes(binary ? &document->bincode : &body));
+        status = write_frames(output->stream, gp_buffer_bytes(&header), gp_buffer_bytes(&body));
     free(header.data);
     free(body.data);
     return status;

@@ -17,15 +17,15 @@ typedef struct {
     char scheme[GP_SCHEME_NAME_SIZE];
     bool test_srs;
     cJSON *body;
-    gp_buffer bincode;    /* in place of the body, for Boojum */
+    gp_buffer bincode;    /* in place of the body, for Boojum and SWIRL */
     gp_buffer attachment; /* what gpuprove's verifier needs beyond upstream's key, if anything */
     cJSON *publics;       /* a proof's public inputs; NULL if they are not known */
     const char *publics_name;
     size_t public_count; /* a key's, once its scheme has checked it */
     unsigned log_n;      /* likewise */
     struct {
-        const char *hash; /* NULL unless it is a key that carries these, likewise */
-        size_t level, queries, pow_bits;
+        const char *hash;                /* NULL unless it is a key that carries these, likewise */
+        size_t level, queries, pow_bits; /* the first is 0 if it is not stated */
     } security;
 } gp_document;
 
@@ -39,8 +39,12 @@ gp_status gp_document_read(gp_document *document, const gp_input *input);
 gp_status gp_document_read_publics(gp_document *proof, const gp_input *input);
 /* A proof's public inputs, in an array that the caller frees even on failure. */
 gp_status gp_document_publics(gp_fr **values, const gp_document *proof);
-/* Appends the body as upstream's tools write it. */
+/* Makes a container the key's attachment. */
+gp_status gp_document_attach(gp_document *key, const gp_container *sections);
+/* Appends the body as the JSON that upstream's tools write. */
 gp_status gp_document_print(gp_buffer *out, const gp_document *document);
+/* Appends the body as gpuprove's files hold it. */
+gp_status gp_document_encode(gp_buffer *out, const gp_document *document);
 /* Writes the body alone to a path that ends in .json. */
 gp_status gp_document_write(const gp_output *output, const gp_document *document);
 void gp_document_free(gp_document *document);

@@ -6,6 +6,7 @@
 #include "format/container.h"
 #include "format/crs.h"
 #include "format/record/record.h"
+#include "format/swirl.h"
 #include "format/witness.h"
 #include "gpuprove/util.h"
 
@@ -73,6 +74,7 @@ gp_file_kind gp_identify(const gp_input *input) {
 const char *gp_description(const gp_input *input) {
     const char *record = gp_record_description(input);
     if (!record) record = gp_boojum_description(input);
+    if (!record && gp_swirl_is_proof(input)) record = "a SWIRL proof";
     return record ? record : match(input).description;
 }
 

@@ -162,6 +162,15 @@ void gp_json_expect(gp_json_reader *reader, bool holds, const char *name, const 
     if (!holds) fault(reader, GP_BAD_FILE, name, complaint);
 }
 
+size_t gp_json_within(gp_json_reader *reader, uint64_t value, const char *name, size_t least,
+                      size_t most) {
+    char complaint[96];
+    snprintf(complaint, sizeof complaint, "is %zu, but must be from %zu to %zu", (size_t)value,
+             least, most);
+    gp_json_require(reader, least <= value && value <= most, name, complaint);
+    return reader->status == GP_OK ? value : 0;
+}
+
 uint64_t gp_json_u64(gp_json_reader *reader, const cJSON *item, const char *name) {
     gp_u256 value = {{0}};
     const bool whole = cJSON_IsRaw(item) && gp_u256_parse(&value, item->valuestring);

@@ -42,6 +42,9 @@ typedef struct {
 void gp_json_require(gp_json_reader *reader, bool holds, const char *name, const char *complaint);
 /* The same for a malformed value, which is always GP_BAD_FILE. */
 void gp_json_expect(gp_json_reader *reader, bool holds, const char *name, const char *complaint);
+/* The value, if it is in the range and there has been no fault; else 0. */
+size_t gp_json_within(gp_json_reader *reader, uint64_t value, const char *name, size_t least,
+                      size_t most);
 /* A bare number of up to 64 bits; `item` may be NULL. */
 uint64_t gp_json_u64(gp_json_reader *reader, const cJSON *item, const char *name);
 const char *gp_json_text(gp_json_reader *reader, const char *name);

@@ -32,13 +32,23 @@ gp_status gp_take_indices(const uint32_t **out, size_t *count, gp_sections from,
                         bad, indices[bad], limit);
 }
 
+static gp_status require_reduced(size_t bad, size_t count, gp_sections from, const char *name) {
+    if (bad == count) return GP_OK;
+    return GP_BAD_INPUT(from.file, "section %s: element %zu is not below the modulus", name, bad);
+}
+
 gp_status gp_take_words(const uint64_t **out, size_t *count, gp_sections from, const char *name) {
     const void *data;
     GP_TRY(gp_take_array(&data, count, from, name, sizeof **out));
     *out = data;
-    const size_t bad = gp_first_unreduced_word(data, *count);
-    if (bad == *count) return GP_OK;
-    return GP_BAD_INPUT(from.file, "section %s: element %zu is not below the modulus", name, bad);
+    return require_reduced(gp_first_unreduced_word(data, *count), *count, from, name);
+}
+
+gp_status gp_take_small(const uint32_t **out, size_t *count, gp_sections from, const char *name) {
+    const void *data;
+    GP_TRY(gp_take_array(&data, count, from, name, sizeof **out));
+    *out = data;
+    return require_reduced(gp_first_unreduced_small(data, *count), *count, from, name);
 }
 
 gp_status gp_take_json(cJSON **json, gp_sections from, const char *name, const char *kept_name) {

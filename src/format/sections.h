@@ -20,6 +20,8 @@ gp_status gp_take_indices(const uint32_t **out, size_t *count, gp_sections from,
                           size_t limit, bool may_be_none);
 /* Goldilocks values. */
 gp_status gp_take_words(const uint64_t **out, size_t *count, gp_sections from, const char *name);
+/* BabyBear values. */
+gp_status gp_take_small(const uint32_t **out, size_t *count, gp_sections from, const char *name);
 gp_status gp_take_json(cJSON **json, gp_sections from, const char *name, const char *kept_name);
 
 /* Opens a hint file, which must have been written for the circuit with this name and checksum. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "gpuprove/element.h"
+#include "gpuprove/util.h"
 
 static gp_bytes take_vector(gp_cursor *in, size_t size) {
     const uint64_t count = gp_take_u64(in);
@@ -37,6 +38,22 @@ size_t gp_first_unreduced_word(const void *values, size_t count) {
     return bad;
 }
 
+/* Whole runs are tested by sign bits alone, which vectorises. */
+size_t gp_first_unreduced_small(const uint32_t *values, size_t count) {
+    enum { RUN = 1 << 12 };
+    size_t bad = count - count % RUN;
+#pragma omp parallel for reduction(min : bad) if (count > 1 << 19)
+    for (size_t run = 0; run < count / RUN; run++) {
+        uint32_t beyond = 0;
+        for (size_t i = 0; i < RUN; i++)
+            beyond |= values[run * RUN + i] | (GP_BABYBEAR_P - 1 - values[run * RUN + i]);
+        if (beyond >> 31) bad = gp_min(bad, run * RUN);
+    }
+    while (bad < count && values[bad] < GP_BABYBEAR_P)
+        bad++;
+    return bad;
+}
+
 gp_status gp_witness_check_range(const gp_witness *witness) {
     const size_t bad = gp_first_unreduced(witness->values, witness->count);
     if (bad == witness->count) return GP_OK;
@@ -46,5 +63,6 @@ gp_status gp_witness_check_range(const gp_witness *witness) {
 void gp_witness_free(gp_witness *witness) {
     free(witness->indices);
     free(witness->reduced);
+    if (witness->details) witness->free_details(witness->details);
     *witness = (gp_witness){0};
 }

@@ -12,6 +12,11 @@ typedef struct {
     size_t count;
     uint32_t *indices; /* what its scheme derives from it on the host, if anything; owned */
     void *reduced;     /* the values, if the file's could not serve; owned */
+
+    /* Only where witnesses differ in shape: */
+    size_t room;   /* the values that it takes on the device, of which `values` are the first */
+    void *details; /* its scheme's own */
+    void (*free_details)(void *details);
 } gp_witness;
 
 static inline gp_u256 gp_witness_value(const gp_witness *witness, size_t i) {
@@ -32,6 +37,8 @@ bool gp_witness_vec_open(gp_witness_vec *out, gp_bytes bytes);
 size_t gp_first_unreduced(const void *values, size_t count);
 /* The same for Goldilocks values. */
 size_t gp_first_unreduced_word(const void *values, size_t count);
+/* The same for BabyBear values, which are aligned. */
+size_t gp_first_unreduced_small(const uint32_t *values, size_t count);
 /* Its message never shows a value. */
 gp_status gp_witness_check_range(const gp_witness *witness);
 void gp_witness_free(gp_witness *witness);

@@ -39,6 +39,7 @@ struct pipeline {
     const gp_batch *batch;
     const gp_prover *whole;
     int side_threads;
+    const gp_witness *first; /* of the sound ones, once it is `wanted` */
     item items[RING];
     gp_lanes provers;
     lane lanes[GP_MAX_SHARDS];
@@ -110,6 +111,7 @@ static bool fetch(const pipeline *p, item *it) {
 
 /* `sound` items went before it. False if the batch has stopped. */
 static bool hand_over(pipeline *p, item *it, size_t sound) {
+    if (!sound) p->first = &it->witness;
     publish(p, &p->wanted, 1);
     if (!await(p, &p->planned, 1, FROM_OTHERS)) return false;
     lane *l = it->lane = &p->lanes[sound % p->provers.count];
@@ -156,7 +158,7 @@ static void *prove_lane(void *argument) {
     for (size_t turn = 0; await(p, &l->uploaded, turn + 1, FROM_READER); turn++) {
         item *it = l->slots[turn % GP_WITNESS_SLOTS];
         gp_stages_of_proof((long)it->index);
-        succeeds(it, gp_prover_prove(l->prover, turn, &it->task.proof));
+        succeeds(it, gp_prover_prove(l->prover, &it->witness, turn, &it->task.proof));
         gp_stage(NULL);
         publish(p, &l->proved, turn + 1);
     }
@@ -191,10 +193,14 @@ static bool start(pipeline *p, pthread_t *thread, void *(*run)(void *), void *ar
     return !error;
 }
 
-/* Listed witnesses wait for a sound one before the setup is loaded; a stream does not. */
+/* Listed witnesses wait for a sound one before the setup is loaded; a stream does so only if the
+ * plan needs a witness's shape. */
 static void prove_all(pipeline *p) {
-    if (p->whole->proofs != SIZE_MAX && !await(p, &p->wanted, 1, FROM_READER)) return;
-    const gp_status status = gp_lanes_open(&p->provers, p->whole, p->batch->split);
+    gp_prover whole = *p->whole;
+    const bool shaped = whole.setup->circuit->scheme->shaped;
+    if ((shaped || whole.proofs != SIZE_MAX) && !await(p, &p->wanted, 1, FROM_READER)) return;
+    whole.model = shaped ? p->first : NULL;
+    const gp_status status = gp_lanes_open(&p->provers, &whole, p->batch->split);
     stop_on(p, status);
     if (status != GP_OK) return;
     for (size_t i = 0; i < p->provers.count; i++)

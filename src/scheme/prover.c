@@ -1,16 +1,35 @@
 #include "scheme/prover.h"
 
 #include "base/log.h"
+#include "device/matrix/ahead.h"
 
 static gp_circuit *circuit_of(const gp_prover *prover) {
     return prover->own_circuit ? prover->own_circuit : prover->setup->circuit;
 }
 
+static bool is_shaped(const gp_prover *prover) {
+    return circuit_of(prover)->scheme->shaped;
+}
+
 /* Hands a slot to the thread that uploads. */
-static void vacate(gp_prover *prover, size_t slot) {
-    const gp_loaded_witness w = prover->slots[slot];
-    prover->regions[slot] = gp_poly_region(w.values, 0, w.values->length);
-    if (w.indices) prover->index_regions[slot] = gp_poly_region(w.indices, 0, w.indices->length);
+static void vacate(gp_slot *slot) {
+    const gp_loaded_witness w = slot->witness;
+    if (w.values) slot->values = gp_poly_region(w.values, 0, w.values->length);
+    if (w.indices) slot->indices = gp_poly_region(w.indices, 0, w.indices->length);
+    if (w.cells.block) slot->cells = gp_matrix_region(w.cells);
+    slot->holder = 0;
+}
+
+static gp_loaded_witness make_room(const gp_prover *prover) {
+    const gp_circuit *c = circuit_of(prover);
+    gp_device *device = prover->device;
+    if (is_shaped(prover))
+        return (gp_loaded_witness){.cells = gp_bb_matrix_new(device, 1, prover->room)};
+    gp_loaded_witness w = {
+        gp_poly_new(device, "witness", gp_type_of(c->field), GP_VALUES, c->wires)};
+    if (c->witness_indices)
+        w.indices = gp_poly_new(device, "indices", GP_TYPE_INDEX, GP_VALUES, c->witness_indices);
+    return w;
 }
 
 static void load(gp_device *device, void *context) {
@@ -18,24 +37,26 @@ static void load(gp_device *device, void *context) {
     gp_circuit *circuit = circuit_of(prover);
     circuit->scheme->load(circuit, device, prover->strategy);
     for (size_t i = 0; i < prover->slot_count; i++) {
-        gp_loaded_witness *slot = &prover->slots[i];
-        slot->values =
-            gp_poly_new(device, "witness", gp_type_of(circuit->field), GP_VALUES, circuit->wires);
-        if (circuit->witness_indices)
-            slot->indices =
-                gp_poly_new(device, "indices", GP_TYPE_INDEX, GP_VALUES, circuit->witness_indices);
-        vacate(prover, i);
+        prover->slots[i].witness = make_room(prover);
+        vacate(&prover->slots[i]);
     }
 }
 
-static gp_status prove(gp_prover *prover, size_t index, gp_rng *rng, gp_document *proof) {
+static gp_slot *slot_of(gp_prover *prover, size_t index) {
+    return &prover->slots[index % prover->slot_count];
+}
+
+static gp_status prove(gp_prover *prover, const gp_witness *witness, size_t index, gp_rng *rng,
+                       gp_document *proof) {
     gp_circuit *circuit = circuit_of(prover);
-    const size_t slot = index % prover->slot_count;
+    gp_slot *slot = slot_of(prover, index);
+    slot->witness.host = witness;
     gp_device_repeat(prover->device);
+    gp_status status = circuit->scheme->admit ? circuit->scheme->admit(circuit, witness) : GP_OK;
     const gp_scope scope = gp_scope_open(prover->device);
-    const gp_status status = circuit->scheme->prove(circuit, prover->slots[slot], rng, proof);
+    if (status == GP_OK) status = circuit->scheme->prove(circuit, slot->witness, rng, proof);
     gp_scope_close(prover->device, scope);
-    vacate(prover, slot);
+    vacate(slot);
     return status;
 }
 
@@ -47,9 +68,10 @@ static size_t planned_proofs(const gp_prover *prover) {
 static void rehearse(gp_device *device, void *context) {
     gp_prover *prover = context;
     load(device, context);
+    if (prover->spare) gp_bb_matrix_new(device, 1, prover->spare / sizeof(gp_bb));
     for (size_t i = 0; i < planned_proofs(prover); i++) {
         gp_document proof = {0};
-        prove(prover, i, &(gp_rng){0}, &proof);
+        prove(prover, prover->model, i, &(gp_rng){0}, &proof);
         gp_document_free(&proof);
     }
 }
@@ -57,6 +79,7 @@ static void rehearse(gp_device *device, void *context) {
 gp_status gp_prover_rehearse(gp_prover *prover) {
     GP_TRY(gp_device_ready(prover->device));
     prover->slot_count = gp_min(prover->proofs, 1);
+    prover->room = prover->model ? prover->model->room : 0;
     gp_device_plan(prover->device, rehearse, prover);
     return gp_device_sync(prover->device);
 }
@@ -69,6 +92,15 @@ typedef struct {
 
 static void tell_strategy(const gp_prover *prover) {
     const gp_strategy s = prover->strategy;
+    if (is_shaped(prover)) {
+        gp_log(GP_DETAIL, "codewords are %s; %s",
+               s.leaves ? "kept"
+               : s.cuts ? "recomputed in parts"
+                        : "recomputed",
+               prover->slot_count > 1 ? "uploads run beside proofs"
+                                      : "one witness is held at a time");
+        return;
+    }
     const char *commitments = s.tables ? "MSMs use tables" : "MSMs use no tables";
     if (circuit_of(prover)->scheme->transparent)
         commitments = s.leaves ? "leaves are kept" : "leaves are recomputed";
@@ -77,9 +109,28 @@ static void tell_strategy(const gp_prover *prover) {
            s.cosets ? "kept" : recomputed, commitments, s.sigmas ? "kept" : "recomputed");
 }
 
+/* Later witnesses may be larger. So a batch asks first for what it had before, or for an eighth
+ * more than the model needs, and only then for no more than that needs. */
+static gp_status reserve(gp_prover *prover, gp_thrift thrift, size_t old_room, size_t old_bytes) {
+    const size_t room = prover->model ? prover->model->room : 0;
+    if (room && prover->proofs > 1) {
+        prover->room = gp_max(room + room / 8, old_room);
+        prover->spare = 0;
+        const size_t bytes = gp_device_plan(prover->device, rehearse, prover);
+        prover->spare = gp_max(bytes + bytes / 8, old_bytes) - bytes;
+        if (gp_device_reserve(prover->device, rehearse, prover, GP_LONG_MSMS) == GP_OK)
+            return GP_OK;
+    }
+    prover->room = room;
+    prover->spare = 0;
+    return gp_device_reserve(prover->device, rehearse, prover, thrift);
+}
+
 static gp_status reserve_first(gp_prover *prover, const attempt *best_first, size_t count) {
     GP_TRY(gp_device_ready(prover->device));
     gp_stage("reserve memory");
+    const size_t old_room = prover->room,
+                 old_bytes = old_room ? gp_device_usage(prover->device, 0).planned_bytes : 0;
     gp_status status = GP_OK;
     for (size_t i = 0; i < count; i++) {
         prover->strategy = best_first[i].strategy;
@@ -88,7 +139,7 @@ static gp_status reserve_first(gp_prover *prover, const attempt *best_first, siz
             (prover->strategy.tables &&
              prover->proofs < circuit_of(prover)->scheme->proofs_for_tables))
             continue;
-        status = gp_device_reserve(prover->device, rehearse, prover, best_first[i].thrift);
+        status = reserve(prover, best_first[i].thrift, old_room, old_bytes);
         if (status == GP_OK) break;
     }
     GP_TRY(status);
@@ -120,6 +171,14 @@ gp_status gp_prover_reserve(gp_prover *prover, bool may_spill) {
         {{0}, 1},
         {{.cuts = true}, 1, leanest},
     };
+    const attempt with_shapes[] = {
+        {{.leaves = true}, GP_WITNESS_SLOTS},
+        {{0}, GP_WITNESS_SLOTS},
+        {{0}, 1},
+        {{.cuts = true}, 1, leanest},
+    };
+    prover->may_spill = may_spill;
+    if (scheme->shaped) return reserve_first(prover, with_shapes, GP_COUNT(with_shapes));
     return scheme->transparent ? reserve_first(prover, with_trees, GP_COUNT(with_trees))
                                : reserve_first(prover, with_srs, GP_COUNT(with_srs));
 }
@@ -135,18 +194,54 @@ gp_status gp_prover_read(const gp_prover *prover, gp_witness *witness, const gp_
     return circuit->scheme->read_witness(circuit, witness, input);
 }
 
-void gp_prover_upload(const gp_prover *prover, const gp_witness *witness, size_t index) {
+static void upload(gp_slot *slot, const gp_witness *witness, size_t index) {
     gp_stage("upload witness");
-    gp_write_ahead(prover->regions[index % prover->slot_count], witness->values);
-    gp_write_ahead(prover->index_regions[index % prover->slot_count], witness->indices);
+    gp_write_ahead(slot->values, witness->values);
+    gp_write_ahead(slot->indices, witness->indices);
+    gp_matrix_write_ahead(slot->cells, witness->values, witness->count);
+    slot->holder = index + 1;
 }
 
-gp_status gp_prover_prove(gp_prover *prover, size_t index, gp_document *proof) {
+void gp_prover_upload(gp_prover *prover, const gp_witness *witness, size_t index) {
+    pthread_mutex_lock(&prover->moving);
+    gp_slot *slot = slot_of(prover, index);
+    if (!prover->lost && !slot->holder && witness->room <= prover->room)
+        upload(slot, witness, index);
+    pthread_mutex_unlock(&prover->moving);
+}
+
+/* Puts a witness in its slot on the device's own thread, if need be in a new reservation. */
+static gp_status settle(gp_prover *prover, const gp_witness *witness, size_t index, bool outgrown) {
+    pthread_mutex_lock(&prover->moving);
+    gp_status status = GP_OK;
+    if (outgrown || witness->room > prover->room) {
+        gp_log(GP_DETAIL, "%s needs more memory than those before it", witness->name);
+        prover->model = witness;
+        status = gp_prover_reserve(prover, prover->may_spill);
+        if (status == GP_OK) status = gp_prover_load(prover);
+    }
+    prover->lost = status != GP_OK;
+    if (status == GP_OK) upload(slot_of(prover, index), witness, index);
+    pthread_mutex_unlock(&prover->moving);
+    return status;
+}
+
+/* A plan would cost a tenth of a proof, so a witness is first tried in the memory that there is. */
+gp_status gp_prover_prove(gp_prover *prover, const gp_witness *witness, size_t index,
+                          gp_document *proof) {
     *proof = (gp_document){0};
     gp_rng rng;
     GP_TRY(gp_rng_init(&rng, prover->insecure_seed));
+    if (prover->lost || slot_of(prover, index)->holder != index + 1)
+        GP_TRY(settle(prover, witness, index, prover->lost));
     if (prover->proofs == SIZE_MAX) gp_device_expect(prover->device, 1);
-    GP_TRY(prove(prover, index, &rng, proof));
+    gp_status status = prove(prover, witness, index, &rng, proof);
+    if (is_shaped(prover) && gp_device_recover(prover->device)) {
+        gp_document_free(proof);
+        GP_TRY(settle(prover, witness, index, true));
+        status = prove(prover, witness, index, &rng, proof);
+    }
+    GP_TRY(status);
     return gp_device_sync(prover->device);
 }
 
@@ -158,6 +253,7 @@ gp_status gp_prover_check(const gp_prover *prover, const gp_witness *witness, gp
     proof->test_srs = setup->key.test_srs;
     const gp_status verdict = scheme->verify(&setup->key, proof);
     if (verdict != GP_INVALID) return verdict;
+    if (scheme->shaped) gp_log(GP_DETAIL, "%s", gp_error());
     gp_stage("find the fault");
     GP_TRY(scheme->check_witness(setup->circuit, witness));
     return GP_FAIL(

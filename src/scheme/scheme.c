@@ -6,10 +6,11 @@
 #include "scheme/boojum/boojum.h"
 #include "scheme/fflonk/fflonk.h"
 #include "scheme/plonk/plonk.h"
+#include "scheme/swirl/swirl.h"
 #include "scheme/zksync/plonk/plonk.h"
 
-static const gp_scheme *const SCHEMES[] = {&GP_PLONK, &GP_FFLONK, &GP_ZKSYNC_PLONK,
-                                           &GP_ZKSYNC_FFLONK, &GP_BOOJUM};
+static const gp_scheme *const SCHEMES[] = {&GP_PLONK,         &GP_FFLONK, &GP_ZKSYNC_PLONK,
+                                           &GP_ZKSYNC_FFLONK, &GP_BOOJUM, &GP_SWIRL};
 
 gp_status gp_scheme_find(const gp_scheme **scheme, const char *name, const char *file) {
     char known[128] = "";
@@ -40,7 +41,7 @@ gp_status gp_scheme_for(const gp_scheme **scheme, const gp_input *circuit, const
     if (own) GP_TRY(gp_scheme_find(scheme, own, circuit->name));
     if (own && requested && strcasecmp(requested, own) != 0)
         return GP_FAIL(GP_USAGE, "%s: is for %s, not %s", circuit->name, own, requested);
-    if ((kind == GP_FILE_CIRCUIT) == ((*scheme)->import_hints != NULL)) return GP_OK;
+    if ((kind == GP_FILE_CIRCUIT) == ((*scheme)->import_hints || (*scheme)->shaped)) return GP_OK;
     return GP_FAIL(own ? GP_BAD_FILE : GP_USAGE, "%s: is %s, which %s does not take", circuit->name,
                    gp_description(circuit), (*scheme)->name);
 }

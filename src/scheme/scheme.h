@@ -2,6 +2,7 @@
 #ifndef GP_SCHEME_SCHEME_H
 #define GP_SCHEME_SCHEME_H
 
+#include "device/matrix/matrix.h"
 #include "format/document.h"
 #include "format/witness.h"
 #include "math/rng.h"
@@ -16,7 +17,7 @@ typedef struct {
     size_t wires;           /* the length of a witness */
     size_t witness_indices; /* how many indices `read_witness` adds to one */
     uint64_t generator;     /* of its roots of unity; 0 for GP_FR_GENERATOR */
-    size_t publics, gates;
+    size_t publics, gates, airs;
     unsigned log_n;
     size_t srs_points;   /* how many it needs */
     bool wants_lagrange; /* whether setup should add srs.lagrange */
@@ -32,9 +33,12 @@ typedef struct {
     bool cuts;   /* the opposite: not even the hints, or one whole coset at a time */
 } gp_strategy;
 
-/* A gp_witness on the device: plain integers, and its indices or NULL. */
+/* A gp_witness on the device: plain integers, and its indices or NULL. A shaped scheme has `cells`
+ * instead: one row of BabyBear values, with at least the witness's room. */
 typedef struct {
     gp_poly *values, *indices;
+    gp_matrix cells;
+    const gp_witness *host; /* NULL in the plan of a scheme that is not shaped */
 } gp_loaded_witness;
 
 /* A circuit borrows from the input or container that it was made from. Outputs of a failed call are
@@ -42,6 +46,7 @@ typedef struct {
 struct gp_scheme {
     const char *name;
     bool transparent; /* whether it commits by hashing, and so has no SRS */
+    bool shaped;      /* whether witnesses differ in shape, and so in the memory that they need */
 
     /* Setup: read a circuit, give it an SRS, preprocess it as part of a device job, then store it.
      */
@@ -64,6 +69,8 @@ struct gp_scheme {
     /* Reads a witness and checks that it is of the circuit's length, beside other proofs. */
     gp_status (*read_witness)(const gp_circuit *circuit, gp_witness *witness,
                               const gp_input *input);
+    /* If not NULL, precedes `prove`, and may leave on the device what later proofs can use. */
+    gp_status (*admit)(gp_circuit *circuit, const gp_witness *witness);
     gp_status (*prove)(gp_circuit *circuit, gp_loaded_witness witness, gp_rng *rng,
                        gp_document *proof);
     /* Checks a witness on the host alone, naming the first constraint that fails. */

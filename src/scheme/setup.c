@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "format/swirl.h"
 
 static const char ATTACHMENT[] = "key.attachment";
 
@@ -91,7 +92,7 @@ gp_status gp_setup_make(gp_setup *setup, gp_device *device, gp_ceremony *ceremon
     setup->key.name = setup->container.name;
     GP_TRY(scheme->check_key(&setup->key));
     warn_of_test_srs(&setup->key);
-    GP_TRY(gp_document_print(&setup->key_text, &setup->key));
+    GP_TRY(gp_document_encode(&setup->key_text, &setup->key));
     gp_container_add(&setup->container, "key", gp_buffer_bytes(&setup->key_text));
     if (setup->key.attachment.size)
         gp_container_add(&setup->container, ATTACHMENT, gp_buffer_bytes(&setup->key.attachment));
@@ -102,7 +103,9 @@ static gp_status read_stored_key(gp_document *key, gp_container *container, cons
     gp_input section = {input->name};
     GP_TRY(gp_container_open(container, input, "setup"));
     GP_TRY(gp_container_find(&section.content, container, "key", 1));
-    GP_TRY(gp_document_read(key, &section));
+    *key = (gp_document){input->name, GP_KEY, GP_SWIRL_NAME};
+    GP_TRY(strcmp(container->scheme, GP_SWIRL_NAME) == 0 ? gp_swirl_take_body(key, section.content)
+                                                         : gp_document_read(key, &section));
     if (key->bincode.size && key->kind != GP_KEY)
         return GP_BAD_INPUT(input, "section key holds a proof");
     key->kind = GP_KEY;

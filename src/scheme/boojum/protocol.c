@@ -15,16 +15,8 @@ typedef struct {
     bool placed[GP_BOOJUM_MAX_GATES];
 } reader;
 
-static size_t within(reader *r, uint64_t value, const char *name, size_t least, size_t most) {
-    char complaint[96];
-    snprintf(complaint, sizeof complaint, "is %zu, but must be from %zu to %zu", (size_t)value,
-             least, most);
-    gp_json_require(&r->json, least <= value && value <= most, name, complaint);
-    return r->json.status == GP_OK ? value : 0;
-}
-
 static size_t take(reader *r, const char *name, size_t least, size_t most) {
-    return within(r, gp_take_u64(&r->geometry), name, least, most);
+    return gp_json_within(&r->json, gp_take_u64(&r->geometry), name, least, most);
 }
 
 static unsigned take_log(reader *r, const char *name, unsigned least, size_t most) {
@@ -34,7 +26,7 @@ static unsigned take_log(reader *r, const char *name, unsigned least, size_t mos
 }
 
 static size_t member(reader *r, const char *name, size_t least, size_t most) {
-    return within(r, gp_json_count(&r->json, name, SIZE_MAX), name, least, most);
+    return gp_json_within(&r->json, gp_json_count(&r->json, name, SIZE_MAX), name, least, most);
 }
 
 static void read_lookups(reader *r) {
@@ -43,7 +35,8 @@ static void read_lookups(reader *r) {
     if (variant == NO_LOOKUPS) return;
     gp_json_require(&r->json, variant >= ID_IN_A_VARIABLE, "lookup_parameters",
                     "asks for lookups in general columns, which no Boojum prover has");
-    const size_t width = within(r, gp_take_u32(&r->geometry), "the lookup width", 1, b->variables);
+    const size_t width =
+        gp_json_within(&r->json, gp_take_u32(&r->geometry), "the lookup width", 1, b->variables);
     b->table_columns = width + 1;
     b->lookup_span = width + (variant == ID_IN_A_VARIABLE);
     b->lookups =
@@ -70,8 +63,8 @@ static void read_selectors(reader *r, gp_selector at) {
         gp_take(&r->geometry, 18);
     }
     if (variant != FORK) return;
-    within(r, at.depth + 1, "the depth of selectors_placement", 0,
-           gp_min(r->b->constants, GP_BOOJUM_MAX_DEPTH));
+    gp_json_within(&r->json, at.depth + 1, "the depth of selectors_placement", 0,
+                   gp_min(r->b->constants, GP_BOOJUM_MAX_DEPTH));
     if (r->json.status != GP_OK) return;
     read_selectors(r, (gp_selector){at.depth + 1, at.path | UINT32_C(1) << at.depth});
     read_selectors(r, (gp_selector){at.depth + 1, at.path});
@@ -92,7 +85,7 @@ static void read_geometry(reader *r) {
     const size_t ids = b->lookups && b->lookup_span < b->table_columns;
     if (take(r, "the length of table_ids_column_idxes", ids, ids)) {
         b->table_id = take(r, "table_ids_column_idxes", 0, b->constants - 1);
-        within(r, b->constants, "constants", 1, GP_BOOJUM_MAX_COLUMNS);
+        gp_json_within(&r->json, b->constants, "constants", 1, GP_BOOJUM_MAX_COLUMNS);
     }
     const unsigned room = GP_BOOJUM_MAX_LOG_DOMAIN - log_n;
     b->log_chunks = take_log(r, "quotient_degree", 0, gp_min(room, GP_BOOJUM_MAX_LOG_CHUNKS));
@@ -139,7 +132,8 @@ static void read_gates(reader *r) {
     const cJSON *list = cJSON_GetObjectItemCaseSensitive(r->json.object, "gates");
     gp_json_expect(&r->json, cJSON_IsArray(list), "gates", "is not a list");
     const size_t count = (size_t)cJSON_GetArraySize(list);
-    r->b->gate_count = within(r, count, "the number of gates", 0, GP_BOOJUM_MAX_GATES);
+    r->b->gate_count =
+        gp_json_within(&r->json, count, "the number of gates", 0, GP_BOOJUM_MAX_GATES);
     for (size_t i = 0; i < r->b->gate_count; i++) {
         r->json.object = cJSON_GetArrayItem(list, (int)i);
         read_gate(r, &r->b->gates[i]);
@@ -156,7 +150,8 @@ static gp_status read_description(gp_boojum *b, gp_sections from) {
     b->witnesses = member(&r, "witnesses", 0, GP_BOOJUM_MAX_COLUMNS);
     b->constants = member(&r, "constants", 0, GP_BOOJUM_MAX_COLUMNS);
     read_geometry(&r);
-    within(&r, (b->variables + b->witnesses) << b->fri.log_n, "the number of cells", 1, INT32_MAX);
+    gp_json_within(&r.json, (b->variables + b->witnesses) << b->fri.log_n, "the number of cells", 1,
+                   INT32_MAX);
     read_security(&r);
     read_gates(&r);
     return r.json.status;

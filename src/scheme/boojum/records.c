@@ -148,14 +148,8 @@ gp_status gp_boojum_proof_read(gp_boojum_proof *proof, const gp_boojum *b,
 gp_status gp_boojum_key_write(gp_document *key, const gp_boojum *b, gp_digest *cap) {
     gp_buffer_append(&key->bincode, b->geometry.data, b->geometry.size);
     move_digests(&(codec){b->fri.shape.hash, &key->bincode}, "", cap, gp_cap_size(b->fri.shape));
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&bytes, &size);
-    if (!stream) return GP_NO_MEMORY();
-    gp_container_write(stream, &b->sections);
-    const bool written = !ferror(stream), closed = fclose(stream) == 0;
-    key->attachment = (gp_buffer){bytes, size, size};
-    return written && closed ? gp_boojum_adopt(key, GP_KEY) : GP_NO_MEMORY();
+    GP_TRY(gp_document_attach(key, &b->sections));
+    return gp_boojum_adopt(key, GP_KEY);
 }
 
 gp_status gp_boojum_key_read(gp_boojum *b, gp_digest **cap, const gp_document *key) {

@@ -3,6 +3,7 @@
 #define GP_SCHEME_SWIRL_KEY_H
 
 #include "format/sections.h"
+#include "format/swirl.h"
 #include "gpuprove/babybear.h"
 #include "gpuprove/poseidon2.h"
 
@@ -15,9 +16,13 @@ enum {
     GP_SWIRL_MAX_POW_BITS = 27,
     GP_SWIRL_MAX_DEGREE = 8,
     GP_SWIRL_MAX_AIRS = 1024,
-    GP_SWIRL_MAX_PARTS = 8,         /* of an AIR */
+    GP_SWIRL_MAX_PARTS = 6,         /* of an AIR */
     GP_SWIRL_MAX_COLUMNS = 1 << 16, /* of a part, and of all stacked matrices together */
-    GP_SWIRL_MAX_VARIABLES = 40,    /* of any point */
+    GP_SWIRL_MAX_NODES = 1 << 22,   /* of an AIR */
+    GP_SWIRL_MAX_TERMS = 1 << 16,   /* its constraints, interactions or public values */
+    GP_SWIRL_MAX_LIMITS = 4096,
+    GP_SWIRL_BUSES = 1 << 16,
+    GP_SWIRL_MAX_VARIABLES = 40, /* of any point */
 };
 
 typedef struct {
@@ -87,7 +92,35 @@ typedef struct {
     /* Each limit is a weight for every AIR, and then a bound that the weighted sum of the lifted
      * heights stays below. */
     size_t limit_count;
-    const uint32_t *limits;
+    uint32_t *limits;
+
+    gp_container sections; /* those that a key carries */
+    cJSON *description;
+    gp_air_node *nodes; /* of all AIRs, like the next */
+    gp_interaction *interactions;
 } gp_swirl_key;
+
+/* From a circuit file or a setup. */
+gp_status gp_swirl_key_read(gp_swirl_key *key, const gp_container *file);
+void gp_swirl_key_free(gp_swirl_key *key);
+
+/* A verification key is upstream's, which gpuprove does not read, with those sections attached. */
+gp_status gp_swirl_key_write(gp_document *document, const gp_swirl_key *key, gp_bytes upstream);
+gp_status gp_swirl_key_open(gp_swirl_key *key, const gp_document *document);
+gp_status gp_swirl_check_key(gp_document *document);
+
+/* A digest's GP_SWIRL_DIGEST_SIZE bytes in a file. Reading fails unless they are canonical. */
+bool gp_swirl_digest_read(gp_digest *digest, gp_hash hash, const uint8_t *bytes);
+void gp_swirl_digest_write(uint8_t *bytes, gp_hash hash, gp_digest digest);
+
+/* Its first cached part. */
+static inline size_t gp_first_cached(const gp_air *air) {
+    return 1 + (size_t)air->preprocessed;
+}
+
+/* expressions.c */
+
+/* Fills in the AIRs' nodes, constraints and interactions, whose numbers are known. */
+gp_status gp_swirl_read_expressions(gp_swirl_key *key, gp_sections from);
 
 #endif

@@ -63,6 +63,15 @@ size_t gp_swirl_proof_size(const gp_swirl_shape *shape);
 gp_status gp_swirl_proof_new(gp_swirl_proof *proof, const gp_swirl_shape *shape);
 void gp_swirl_proof_free(gp_swirl_proof *proof);
 
+/* wire.c: upstream's encoding */
+
+gp_status gp_swirl_proof_write(gp_document *document, gp_swirl_proof *proof,
+                               const gp_swirl_shape *shape);
+/* Fails unless every length is the one that the key and the heights give, and every value is
+ * canonical. Both outputs start zeroed, and are to be freed in any case. */
+gp_status gp_swirl_proof_read(gp_swirl_proof *proof, gp_swirl_shape *shape, const gp_swirl_key *key,
+                              const gp_document *document);
+
 /* The coefficients of a skip round whose factors have this degree together. */
 static inline size_t gp_skip_length(unsigned log_skip, unsigned degree) {
     return ((size_t)degree << log_skip) - degree + 1;

@@ -55,6 +55,12 @@ gp_status gp_swirl_shape_new(gp_swirl_shape *shape, const gp_swirl_key *key,
                              const uint8_t *log_heights);
 void gp_swirl_shape_free(gp_swirl_shape *shape);
 
+/* NULL if the AIR is absent, or beyond the key's. */
+static inline const gp_swirl_trace *gp_swirl_trace_of(const gp_swirl_shape *shape, size_t id) {
+    const bool present = id < shape->key->air_count && shape->trace_of[id] != SIZE_MAX;
+    return present ? &shape->traces[shape->trace_of[id]] : NULL;
+}
+
 /* Of a stacked matrix with that many cells. */
 static inline size_t gp_swirl_width(const gp_swirl_parameters *parameters, size_t cells) {
     return gp_div_up(cells, (size_t)1 << parameters->log_height);

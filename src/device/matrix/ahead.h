@@ -1,0 +1,12 @@
+/* Uploads to a matrix beside the kernels, under the rules that poly.h has for regions. */
+#ifndef GP_DEVICE_AHEAD_H
+#define GP_DEVICE_AHEAD_H
+
+#include "device/matrix/matrix.h"
+
+/* The matrix as a region: it has no columns in a plan, or after a failure. */
+gp_matrix gp_matrix_region(gp_matrix matrix);
+/* Its first `count` elements, column after column. */
+void gp_matrix_write_ahead(gp_matrix region, const void *host, size_t count);
+
+#endif

@@ -1,0 +1,21 @@
+/* SWIRL's keys and proofs, as far as they can be read without each other. A document holds
+ * upstream's bytes in `bincode`; neither has a JSON form. */
+#ifndef GP_FORMAT_SWIRL_H
+#define GP_FORMAT_SWIRL_H
+
+#include "format/document.h"
+
+#define GP_SWIRL_NAME "swirl"
+#define GP_SWIRL_CODEC_VERSION 3
+#define GP_SWIRL_DIGEST_SIZE 32
+
+bool gp_is_swirl(const gp_document *document);
+/* Whether a file starts with a proof's version, heights and public values. */
+bool gp_swirl_is_proof(const gp_input *input);
+/* Gives a document the body of a proof, or of the key that its header announces. */
+gp_status gp_swirl_take_body(gp_document *document, gp_bytes body);
+/* Gives a document that holds its body the scheme and kind, and a proof without public inputs its
+ * own: those of all AIRs in one list. */
+gp_status gp_swirl_adopt(gp_document *document, gp_document_kind kind);
+
+#endif

@@ -1,0 +1,102 @@
+/* Reads and checks circuits, from their own files or from a setup. */
+#include "scheme/swirl/swirl.h"
+
+#include <stdlib.h>
+
+#include "scheme/swirl/circuit.h"
+#include "scheme/swirl/verifier.h"
+
+static gp_status create(gp_circuit **circuit) {
+    gp_swirl_circuit *c = calloc(1, sizeof *c);
+    if (!c) return GP_NO_MEMORY();
+    *circuit = &c->base;
+    c->base = (gp_circuit){&GP_SWIRL, .field = GP_BABYBEAR};
+    return GP_OK;
+}
+
+static size_t preprocessed_cells(const gp_air *air) {
+    return air->preprocessed ? air->widths[1] << air->log_height : 0;
+}
+
+/* Follows the key. */
+static gp_status read_preprocessed(gp_swirl_circuit *c, const gp_container *file) {
+    const gp_swirl_key *key = &c->key;
+    c->base.log_n = key->parameters.log_height;
+    c->base.airs = key->air_count;
+    size_t count = 0;
+    for (size_t id = 0; id < key->air_count; id++) {
+        c->base.publics += key->airs[id].public_count;
+        count += preprocessed_cells(&key->airs[id]);
+    }
+    const gp_bb *cells;
+    GP_TRY(gp_take_small(&cells, &count, (gp_sections){file, &c->sections}, "preprocessed"));
+    c->preprocessed = calloc(c->base.airs, sizeof *c->preprocessed);
+    c->fixed = calloc(c->base.airs, sizeof *c->fixed);
+    if (!c->preprocessed || !c->fixed) return GP_NO_MEMORY();
+    for (size_t id = 0; id < key->air_count; cells += preprocessed_cells(&key->airs[id++]))
+        c->preprocessed[id] = key->airs[id].preprocessed ? cells : NULL;
+    return GP_OK;
+}
+
+static gp_status import(gp_circuit **circuit, const gp_input *input) {
+    gp_container file;
+    GP_TRY(create(circuit));
+    gp_swirl_circuit *c = (gp_swirl_circuit *)*circuit;
+    GP_TRY(gp_container_open(&file, input, "circuit"));
+    GP_TRY(gp_swirl_key_read(&c->key, &file));
+    GP_TRY(gp_container_find(&c->upstream_key, &file, "key", 1));
+    if (!c->upstream_key.size) return GP_BAD_INPUT(input, "section key is empty");
+    return read_preprocessed(c, &file);
+}
+
+static gp_status store(const gp_circuit *circuit, gp_container *setup, gp_document *key) {
+    const gp_swirl_circuit *c = (const gp_swirl_circuit *)circuit;
+    for (size_t id = 0; id < c->key.air_count; id++) {
+        const gp_air *air = &c->key.airs[id];
+        if (air->preprocessed && !GP_PENDING(c->fixed[id].root) &&
+            !gp_digest_equal(c->fixed[id].root, air->root))
+            return GP_BAD_INPUT(
+                &c->key.sections,
+                "the preprocessed part of AIR %zu (%s) does not have the key's root", id,
+                air->name);
+    }
+    gp_add_sections(setup, &c->sections);
+    return gp_swirl_key_write(key, &c->key, c->upstream_key);
+}
+
+static gp_status open_setup(gp_circuit **circuit, const gp_container *setup,
+                            const gp_document *key) {
+    GP_TRY(create(circuit));
+    gp_swirl_circuit *c = (gp_swirl_circuit *)*circuit;
+    GP_TRY(gp_swirl_key_open(&c->key, key));
+    GP_TRY(read_preprocessed(c, setup));
+    return gp_swirl_programs_new(&c->programs, &c->key);
+}
+
+static void close_circuit(gp_circuit *circuit) {
+    gp_swirl_circuit *c = (gp_swirl_circuit *)circuit;
+    gp_swirl_programs_free(c->programs);
+    gp_swirl_key_free(&c->key);
+    free(c->preprocessed);
+    free(c->fixed);
+    free(c->cached.commitments);
+    free(c);
+}
+
+const gp_scheme GP_SWIRL = {
+    GP_SWIRL_NAME,
+    .transparent = true,
+    .shaped = true,
+    .import = import,
+    .preprocess = gp_swirl_preprocess,
+    .store = store,
+    .open = open_setup,
+    .load = gp_swirl_load,
+    .read_witness = gp_swirl_read_witness,
+    .admit = gp_swirl_admit,
+    .prove = gp_swirl_prove,
+    .check_witness = gp_swirl_check_witness,
+    .close = close_circuit,
+    .check_key = gp_swirl_check_key,
+    .verify = gp_swirl_verify,
+};

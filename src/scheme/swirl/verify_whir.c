@@ -1,0 +1,202 @@
+/* WHIR, which ties the stacked openings to the commitments. The transcript does not depend on the
+ * queries' answers, so it is run first, and then the queries are checked side by side. */
+#include <stdlib.h>
+
+#include "proto/prism.h"
+#include "scheme/swirl/verifier.h"
+
+#define ONE gp_bb4_of(1)
+
+typedef struct {
+    size_t leaf;
+    bool holds;    /* whether its paths lead to their roots */
+    gp_bb4 value;  /* of the folded polynomial at its point */
+    gp_bb4 weight; /* what that value must come to after all later folds */
+} query;
+
+typedef struct {
+    gp_swirl_verifier *v;
+    const gp_swirl_whir_proof *proof;
+    gp_bb4 *mu_powers;
+    query *queries[GP_SWIRL_MAX_ROUNDS];
+    gp_bb4 alphas[GP_SWIRL_MAX_LOG_DOMAIN];
+    gp_bb4 outside[GP_SWIRL_MAX_ROUNDS], gammas[GP_SWIRL_MAX_ROUNDS];
+} whir;
+
+static void check_work(gp_swirl_verifier *v, gp_bb nonce, unsigned bits, const char *before) {
+    gp_swirl_expect(v, gp_duplex_check_work(&v->transcript, nonce, bits),
+                    "WHIR: the proof of work before %s is wrong", before);
+}
+
+/* Of the codeword that a round queries. */
+static unsigned log_domain(const gp_swirl_parameters *p, size_t round) {
+    return p->log_height + p->log_blowup - (unsigned)round;
+}
+
+static void draw_round(whir *w, size_t round) {
+    const gp_swirl_parameters *p = w->v->parameters;
+    gp_duplex *transcript = &w->v->transcript;
+    for (size_t i = round * p->log_fold; i < (round + 1) * p->log_fold; i++) {
+        gp_duplex_absorb_ext(transcript, w->proof->rounds + 2 * i, 2);
+        check_work(w->v, w->proof->fold_nonces[i], p->fold_bits, "a fold");
+        w->alphas[i] = gp_duplex_challenge(transcript);
+    }
+    if (round + 1 == p->rounds) {
+        gp_duplex_absorb_ext(transcript, w->proof->final, (size_t)1 << p->log_final);
+    } else {
+        gp_duplex_absorb_digest(transcript, w->proof->roots[round]);
+        w->outside[round] = gp_duplex_challenge(transcript);
+        gp_duplex_absorb_ext(transcript, &w->proof->outside[round], 1);
+    }
+    check_work(w->v, w->proof->query_nonces[round], p->query_bits, "the queries");
+    for (size_t i = 0; i < p->queries[round]; i++)
+        w->queries[round][i].leaf = gp_duplex_bits(transcript, log_domain(p, round) - p->log_fold);
+    w->gammas[round] = gp_duplex_challenge(transcript);
+}
+
+/* A query's rows, whose path is checked. */
+static const gp_bb *open_rows(query *q, size_t index, const gp_swirl_opened *tree, gp_digest root,
+                              const gp_swirl_parameters *p) {
+    const gp_bb *rows = tree->rows + (index * tree->width << p->log_fold);
+    const gp_digest leaf = gp_hash_rows(p->hash, rows, tree->width, p->log_fold);
+    q->holds &= gp_digest_equal(
+        root, gp_hash_path(p->hash, leaf, q->leaf, tree->paths + index * tree->depth, tree->depth));
+    return rows;
+}
+
+/* The codeword on a query's coset; the first is the batch of all stacked columns. */
+static void open_coset(gp_bb4 *values, const whir *w, size_t round, size_t index) {
+    const gp_swirl_parameters *p = w->v->parameters;
+    query *q = &w->queries[round][index];
+    q->holds = true;
+    if (round) {
+        memcpy(values,
+               open_rows(q, index, &w->proof->folded[round - 1], w->proof->roots[round - 1], p),
+               sizeof *values << p->log_fold);
+        return;
+    }
+    const gp_bb4 *powers = w->mu_powers;
+    for (size_t i = 0; i < w->v->shape->commitment_count; powers += w->v->shape->widths[i++]) {
+        const gp_swirl_opened *tree = &w->proof->stacked[i];
+        const gp_bb *cell = open_rows(q, index, tree, w->v->proof->roots[i], p);
+        for (size_t row = 0; row < (size_t)1 << p->log_fold; row++)
+            for (size_t column = 0; column < tree->width; column++)
+                values[row] = gp_bb4_add(values[row], gp_bb4_scale(powers[column], *cell++));
+    }
+}
+
+/* Values at x * w^i, folded k times: f(X) = e(X^2) + X o(X^2) becomes e + alpha o. */
+static gp_bb4 fold(gp_bb4 *values, const gp_bb4 *alphas, unsigned k, gp_bb x) {
+    gp_bb over_x = gp_bb_inv(x), over_root = gp_bb_inv(gp_bb_root(k));
+    for (size_t half = (size_t)1 << k >> 1; half; half /= 2, alphas++) {
+        gp_bb over_point = over_x;
+        for (size_t i = 0; i < half; i++, over_point = gp_bb_mul(over_point, over_root))
+            values[i] = gp_bb4_mul_add(gp_bb4_sub(values[i], values[half + i]),
+                                       gp_bb4_scale(*alphas, over_point),
+                                       gp_bb4_add(values[i], values[half + i]));
+        over_x = gp_bb_mul(over_x, over_x);
+        over_root = gp_bb_mul(over_root, over_root);
+    }
+    return gp_bb4_scale(values[0], gp_bb_inv(1u << k));
+}
+
+/* The share of the last claim that a round's claim at z comes to. */
+static gp_bb4 weight_of(const whir *w, size_t round, gp_bb4 z) {
+    const gp_swirl_parameters *p = w->v->parameters;
+    gp_bb4 weight = ONE;
+    for (size_t i = (round + 1) * p->log_fold; i < (size_t)p->rounds * p->log_fold; i++) {
+        weight = gp_bb4_mul(weight, gp_eq_cube(&w->alphas[i], &z, 1));
+        z = gp_bb4_mul(z, z);
+    }
+    return gp_bb4_mul(weight, gp_horner(w->proof->final, (size_t)1 << p->log_final, z));
+}
+
+static void answer(const whir *w, size_t round, size_t index) {
+    const gp_swirl_parameters *p = w->v->parameters;
+    query *q = &w->queries[round][index];
+    gp_bb4 values[1 << GP_SWIRL_MAX_LOG_FOLD] = {0};
+    open_coset(values, w, round, index);
+    const gp_bb x = gp_bb_pow(gp_bb_root(log_domain(p, round)), q->leaf);
+    q->value = fold(values, w->alphas + round * p->log_fold, p->log_fold, x);
+    q->weight = weight_of(w, round, gp_bb4_of(gp_bb_pow(x, 1u << p->log_fold)));
+}
+
+/* Moves the claim through a round, and returns what it adds to the last one. */
+static gp_bb4 follow(const whir *w, size_t round) {
+    gp_swirl_verifier *v = w->v;
+    const gp_swirl_parameters *p = v->parameters;
+    for (size_t i = round * p->log_fold; i < (round + 1) * p->log_fold; i++)
+        gp_swirl_follow_round(v, "whir", i, w->proof->rounds + 2 * i, 2, w->alphas[i]);
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < p->queries[round]; i++)
+        answer(w, round, i);
+
+    const gp_bb4 gamma = w->gammas[round];
+    gp_bb4 share = {{0}}, power = gamma;
+    if (round + 1 < p->rounds) {
+        v->claim = gp_bb4_mul_add(gamma, w->proof->outside[round], v->claim);
+        share = gp_bb4_mul(gamma, weight_of(w, round, w->outside[round]));
+    }
+    for (size_t i = 0; i < p->queries[round]; i++) {
+        const query *q = &w->queries[round][i];
+        gp_swirl_expect(v, q->holds, "WHIR: query %zu of round %zu does not lead to its root", i,
+                        round);
+        power = gp_bb4_mul(power, gamma);
+        v->claim = gp_bb4_mul_add(power, q->value, v->claim);
+        share = gp_bb4_mul_add(power, q->weight, share);
+    }
+    return share;
+}
+
+/* The stacked openings' share. A column's values are the coefficients of what is committed, so
+ * opening it at u weighs the committed polynomial by 1 - 2u at 0, and by u at 1. */
+static gp_bb4 first_share(const whir *w) {
+    const gp_swirl_parameters *p = w->v->parameters;
+    const unsigned folded = p->log_height - p->log_final;
+    gp_bb4 point[GP_SWIRL_MAX_LOG_DOMAIN], share = {{0}};
+    for (unsigned i = 0; i < p->log_height; i++)
+        point[i] = i < p->log_skip ? gp_square_times(w->v->u[0], i) : w->v->u[1 + i - p->log_skip];
+    for (size_t i = 0; i < (size_t)1 << p->log_final; i++)
+        share = gp_bb4_mul_add(w->proof->final[i], gp_eq_corner(point + folded, i, p->log_final),
+                               share);
+    for (unsigned i = 0; i < folded; i++)
+        share = gp_bb4_mul(
+            share, gp_bb4_line(gp_bb4_sub(ONE, gp_bb4_scale(point[i], 2)), point[i], w->alphas[i]));
+    return share;
+}
+
+static void examine(whir *w) {
+    gp_swirl_verifier *v = w->v;
+    const gp_swirl_parameters *p = v->parameters;
+    check_work(v, w->proof->mu_nonce, p->mu_bits, "the batch");
+    const gp_bb4 mu = gp_duplex_challenge(&v->transcript);
+    for (size_t i = 0; i < v->shape->total_width; i++)
+        w->mu_powers[i] = i ? gp_bb4_mul(w->mu_powers[i - 1], mu) : ONE;
+    for (size_t round = 0; round < p->rounds; round++) {
+        if (round) w->queries[round] = w->queries[round - 1] + p->queries[round - 1];
+        draw_round(w, round);
+    }
+    v->claim = gp_horner(v->proof->stacking.openings, v->shape->total_width, mu);
+    gp_bb4 expected = first_share(w);
+    for (size_t round = 0; round < p->rounds; round++)
+        expected = gp_bb4_add(expected, follow(w, round));
+    gp_swirl_expect(v, gp_bb4_equal(expected, v->claim),
+                    "WHIR: the last claim does not match the final polynomial");
+    if (v->listener)
+        v->listener(v->context, "whir.final", w->proof->final, (size_t)1 << p->log_final, true);
+}
+
+gp_status gp_swirl_examine_whir(gp_swirl_verifier *v) {
+    size_t queries = v->parameters->queries[0];
+    for (size_t round = 1; round < v->parameters->rounds; round++)
+        queries += v->parameters->queries[round];
+    whir w = {v,
+              &v->proof->whir,
+              calloc(v->shape->total_width, sizeof(gp_bb4)),
+              {calloc(queries, sizeof(query))}};
+    const gp_status status = w.mu_powers && w.queries[0] ? GP_OK : GP_NO_MEMORY();
+    if (status == GP_OK) examine(&w);
+    free(w.mu_powers);
+    free(w.queries[0]);
+    return status;
+}

@@ -1,0 +1,163 @@
+/* Reads and checks a witness, which stays in its file but for the short traces. */
+#include <stdlib.h>
+
+#include "scheme/swirl/circuit.h"
+
+static void free_details(void *details) {
+    gp_swirl_witness *w = details;
+    gp_swirl_shape_free(&w->shape);
+    free(w->cells);
+    free(w->publics);
+    free(w->roots);
+    free(w->rest);
+    free(w);
+}
+
+static gp_status check_tie(const gp_swirl_circuit *c, gp_sections from) {
+    uint8_t own[GP_SWIRL_DIGEST_SIZE];
+    const void *stated;
+    if (strcmp(from.file->scheme, GP_SWIRL_NAME) != 0)
+        return GP_BAD_INPUT(from.file, "is for %s, not " GP_SWIRL_NAME, from.file->scheme);
+    GP_TRY(gp_take_array(&stated, &(size_t){1}, from, "circuit", sizeof own));
+    gp_swirl_digest_write(own, c->key.parameters.hash, c->key.pre_hash);
+    if (memcmp(own, stated, sizeof own) == 0) return GP_OK;
+    return GP_BAD_INPUT(from.file, "was written for another circuit than %s", c->base.name);
+}
+
+static gp_status read_shape(gp_swirl_shape *shape, const gp_swirl_key *key, gp_sections from) {
+    const void *data;
+    GP_TRY(gp_take_array(&data, &(size_t){key->air_count}, from, "heights", sizeof(uint32_t)));
+    const uint32_t *heights = data;
+    uint8_t log_heights[GP_SWIRL_MAX_AIRS];
+    for (size_t id = 0; id < key->air_count; id++) {
+        if (heights[id] & (heights[id] - 1))
+            return GP_BAD_INPUT(from.file, "AIR %zu (%s) has %u rows, which is not a power of two",
+                                id, key->airs[id].name, heights[id]);
+        log_heights[id] = heights[id] ? (uint8_t)gp_log2_up(heights[id]) : GP_ABSENT;
+    }
+    const gp_status status = gp_swirl_shape_new(shape, key, log_heights);
+    return status == GP_INVALID ? GP_BAD_INPUT(from.file, "%s", gp_error()) : status;
+}
+
+static gp_status read_publics(gp_swirl_witness *w, gp_sections from) {
+    const gp_swirl_shape *s = &w->shape;
+    const gp_bb *values;
+    GP_TRY(gp_take_small(&values, &(size_t){s->public_count}, from, "public"));
+    for (size_t id = 0; id < s->key->air_count; id++) {
+        const gp_swirl_trace *t = gp_swirl_trace_of(s, id);
+        if (!t) continue;
+        memcpy(w->publics + t->first_public, values, t->air->public_count * sizeof *values);
+        values += t->air->public_count;
+    }
+    return GP_OK;
+}
+
+static size_t cells_of(const gp_swirl_trace *t, size_t j) {
+    return t->air->widths[j] << t->log_height;
+}
+
+static gp_status read_cached(gp_swirl_witness *w, const gp_swirl_circuit *c, gp_sections from) {
+    const gp_swirl_shape *s = &w->shape;
+    size_t count = 0, parts = 0;
+    for (const gp_swirl_trace *t = s->traces; t < s->traces + s->trace_count; t++)
+        for (size_t j = gp_first_cached(t->air); j < t->air->part_count; j++, parts++)
+            count += cells_of(t, j);
+    const gp_bb *cells;
+    const void *data;
+    GP_TRY(gp_take_small(&cells, &count, from, "cached"));
+    GP_TRY(gp_take_array(&data, &parts, from, "roots", GP_SWIRL_DIGEST_SIZE));
+    const uint8_t *root = data;
+    w->identity = XXH3_128bits(cells, count * sizeof *cells);
+    for (size_t i = 0; i < s->trace_count; i++) {
+        const gp_swirl_trace *t = &s->traces[i];
+        w->cells[i][1] = c->preprocessed[t->id];
+        for (size_t j = gp_first_cached(t->air); j < t->air->part_count; j++) {
+            const uint64_t place[] = {w->identity.low64, w->identity.high64, t->parts[j]->width,
+                                      t->log_height, t->parts[j]->commitment};
+            w->identity = XXH3_128bits(place, sizeof place);
+            w->cells[i][j] = cells;
+            if (!gp_swirl_digest_read(&w->roots[place[4]], s->key->parameters.hash, root))
+                return GP_BAD_INPUT(from.file, "section roots: a value is not below the modulus");
+            cells += cells_of(t, j);
+            root += GP_SWIRL_DIGEST_SIZE;
+        }
+    }
+    return GP_OK;
+}
+
+/* The sections common.0, common.1 and so on, as the one array that they must be in the file. */
+static gp_status join_common(const gp_bb **cells, size_t count, gp_sections from) {
+    size_t joined = 0;
+    char name[GP_SECTION_NAME_SIZE] = "common.0";
+    for (size_t i = 0; !i || gp_container_has(from.file, name);
+         snprintf(name, sizeof name, "common.%zu", ++i)) {
+        gp_bytes piece;
+        GP_TRY(gp_container_find(&piece, from.file, name, sizeof **cells));
+        if (!i) *cells = (const gp_bb *)piece.data;
+        if ((const gp_bb *)piece.data != *cells + joined)
+            return GP_BAD_INPUT(from.file, "section %s does not join the one before", name);
+        joined += piece.size / sizeof **cells;
+    }
+    if (joined != count)
+        return GP_BAD_INPUT(from.file,
+                            "its common parts have %zu elements, but the heights give %zu", joined,
+                            count);
+    return GP_OK;
+}
+
+static gp_status out_of_range(const gp_swirl_witness *w, size_t cell) {
+    const gp_swirl_trace *t = w->shape.traces;
+    for (; cell >= cells_of(t, 0); t++)
+        cell -= cells_of(t, 0);
+    return GP_BAD_INPUT(w, "AIR %zu (%s), column %zu, row %zu: the value is not below the modulus",
+                        t->id, t->air->name, cell >> t->log_height,
+                        cell % ((size_t)1 << t->log_height));
+}
+
+static gp_status read_common(gp_witness *witness, gp_swirl_witness *w, gp_sections from) {
+    const gp_swirl_shape *s = &w->shape;
+    size_t count = 0;
+    for (const gp_swirl_trace *t = s->traces; t < s->traces + s->trace_count; t++) {
+        count += cells_of(t, 0);
+        if (t->log_height == t->log_lifted) witness->count = count;
+    }
+    const gp_bb *cells;
+    GP_TRY(join_common(&cells, count, from));
+    const size_t bad = gp_first_unreduced_small(cells, count);
+    if (bad < count) return out_of_range(w, bad);
+    witness->values = (const uint8_t *)cells;
+    witness->room = s->widths[0] << s->key->parameters.log_height;
+
+    w->rest = calloc(s->common_cells - witness->count + 1, sizeof *w->rest);
+    if (!w->rest) return GP_NO_MEMORY();
+    for (size_t i = 0; i < s->trace_count; cells += cells_of(&s->traces[i++], 0)) {
+        const gp_swirl_trace *t = &s->traces[i];
+        w->cells[i][0] = cells;
+        if (t->log_height < t->log_lifted)
+            gp_strided_copy(w->rest + (t->parts[0]->first_cell - witness->count),
+                            (size_t)1 << (t->log_lifted - t->log_height), cells, 1, cells_of(t, 0),
+                            sizeof *cells);
+    }
+    return GP_OK;
+}
+
+gp_status gp_swirl_read_witness(const gp_circuit *circuit, gp_witness *witness,
+                                const gp_input *input) {
+    const gp_swirl_circuit *c = (const gp_swirl_circuit *)circuit;
+    gp_container file, taken = {0};
+    const gp_sections from = {&file, &taken};
+    GP_TRY(gp_container_open(&file, input, "witness"));
+    GP_TRY(check_tie(c, from));
+    gp_swirl_witness *w = calloc(1, sizeof *w);
+    if (!w) return GP_NO_MEMORY();
+    *witness = (gp_witness){input->name, .details = w, .free_details = free_details};
+    w->name = input->name;
+    GP_TRY(read_shape(&w->shape, &c->key, from));
+    w->cells = calloc(w->shape.trace_count, sizeof *w->cells);
+    w->publics = calloc(w->shape.public_count + 1, sizeof *w->publics);
+    w->roots = calloc(w->shape.commitment_count, sizeof *w->roots);
+    if (!w->cells || !w->publics || !w->roots) return GP_NO_MEMORY();
+    GP_TRY(read_publics(w, from));
+    GP_TRY(read_cached(w, c, from));
+    return read_common(witness, w, from);
+}
