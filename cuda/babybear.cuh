@@ -119,6 +119,10 @@ GP_BB_FN Bb4Factor factor_of(Bb4 a) {
              a.c[0], a.c[1], a.c[2], a.c[3]}};
 }
 
+GP_BB_FN Bb4 value_of(const Bb4Factor &a) {
+    return {{a.c[3], a.c[4], a.c[5], a.c[6]}};
+}
+
 /* A sum of any number of products. Its parts are trimmed; {} is zero. */
 struct Bb4Sum {
     BbSum c[4];
@@ -181,8 +185,42 @@ GP_BB_FN Bb4 line(Bb4 at_0, Bb4 at_1, const Bb4Factor &x) {
 }
 
 GP_BB_FN Bb4 line(Bb at_0, Bb at_1, const Bb4Factor &x) {
-    Bb4 out = Bb4{{x.c[3], x.c[4], x.c[5], x.c[6]}} * (at_1 - at_0);
+    Bb4 out = value_of(x) * (at_1 - at_0);
     out.c[0] = out.c[0] + at_0;
+    return out;
+}
+
+/* A sum of products as polynomials in u, whose factors need no making ready. */
+struct Bb4LongSum {
+    BbSum c[7];
+};
+
+/* 16 wide and 10. */
+GP_BB_FN Bb4LongSum add_long_product(Bb4LongSum sum, Bb4 a, Bb4 b) {
+#pragma unroll
+    for (int j = 0; j < 4; j += 2)
+#pragma unroll
+        for (int i = 0; i < 5; i++) {
+            BbSum &part = sum.c[i + j];
+            if (i < 4) part = add_product(part, a.c[j], b.c[i % 4]);
+            if (i > 0) part = add_product(part, a.c[j + 1], b.c[(i + 3) % 4]);
+            part = trimmed(part);
+        }
+    return sum;
+}
+
+GP_BB_FN Bb4LongSum add_long_product(Bb4LongSum sum, Bb4 a, Bb b) {
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        sum.c[i] = trimmed(add_product(sum.c[i], a.c[i], b));
+    return sum;
+}
+
+GP_BB_FN Bb4 reduce(const Bb4LongSum &a) {
+    Bb4 out = reduce(Bb4Sum{{a.c[0], a.c[1], a.c[2], a.c[3]}});
+#pragma unroll
+    for (int i = 0; i < 3; i++)
+        out.c[i] = out.c[i] + times_non_residue(reduce_trimmed(a.c[4 + i]));
     return out;
 }
 

@@ -5,6 +5,7 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include "matrix/entries.cuh"
+#include "sumcheck/entries.cuh"
 
 namespace gp {
 
@@ -64,6 +65,7 @@ void close(gp_backend *b) {
     matrix::unload_all(c);
     for (Queue *queue : {&c.ahead, &c.behind, static_cast<Queue *>(&c)})
         close_queue(*queue);
+    close_replies(c);
     if (c.mark) cudaEventDestroy(c.mark);
     delete &c;
 }
@@ -85,7 +87,8 @@ gp_status start(Context &c) {
     c.capability = 10 * card.major + card.minor;
     c.multiprocessors = card.multiProcessorCount;
     c.shared_limit = card.sharedMemPerBlockOptin;
-    if (c.check(cudaSetDevice(c.ordinal)) && open_queue(c, c)) c.for_each(1, probe);
+    if (c.check(cudaSetDevice(c.ordinal)) && open_queue(c, c) && open_replies(c))
+        c.for_each(1, probe);
     if (c.error == cudaErrorNoKernelImageForDevice || c.error == cudaErrorUnsupportedPtxVersion)
         return GP_FAIL(GP_DEVICE,
                        "%s has compute capability %d.%d, but this program was built for %s; "
@@ -132,6 +135,7 @@ gp_status gp_cuda_open(gp_backend **out, int ordinal) {
     if (!context) return GP_NO_MEMORY();
     context->kernels = &gp::KERNELS;
     context->matrix_kernels = &gp::matrix::KERNELS;
+    context->sumcheck_kernels = &gp::sumcheck::KERNELS;
     context->in_use = gp::in_use;
     context->label = gp::label;
     context->overhead = gp::OVERHEAD_BYTES;

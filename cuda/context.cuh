@@ -36,6 +36,9 @@ struct Context : gp_backend, Queue {
     std::atomic<cudaError_t> error; /* the first */
     char reason[512];               /* for it, if CUDA's own words would not do */
     struct Modules *modules;        /* compiled at run time */
+    char *reply;                    /* pinned: REPLY_BYTES, and a flag after them */
+    uint32_t replies;               /* so far */
+    unsigned long long *totals;     /* TOTALS of them, which are zero between calls */
 
     /* Keeps the first failure; returns whether there has been none. */
     bool check(cudaError_t result) {
@@ -62,6 +65,7 @@ struct Context : gp_backend, Queue {
     }
 
     static constexpr unsigned BLOCK = 128;
+    static constexpr size_t REPLY_BYTES = 16 << 10, TOTALS = 32;
 };
 
 /* Makes the back end's card the calling thread's current one. */
@@ -130,6 +134,8 @@ class Carver {
 
 bool open_queue(Context &c, Queue &queue);
 void close_queue(Queue &queue);
+bool open_replies(Context &c);
+void close_replies(Context &c);
 
 /* The entries of gp_kernels. */
 void upload(gp_backend *b, void *out, const void *host, size_t bytes, gp_spacing spacing);

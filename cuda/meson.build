@@ -14,6 +14,8 @@ cuda_sources = files(
     'ntt.cu',
     'scan.cu',
     'shares.cu',
+    'sumcheck/fractions.cu',
+    'sumcheck/multilinear.cu',
     'transfer.cu',
 )
 

@@ -6,8 +6,9 @@
 
 #include <carry.cuh>
 
-#include "babybear.cuh"
 #include "context.cuh"
+
+#include "babybear.cuh"
 
 namespace gp {
 

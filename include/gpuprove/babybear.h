@@ -101,6 +101,11 @@ gp_bb4 gp_bb4_pow(gp_bb4 a, uint64_t exponent);
 /* The inverse of zero is zero. */
 gp_bb4 gp_bb4_inv(gp_bb4 a);
 
+/* eq(x, corner): the product over i < n of x[i] if bit i of `corner` is set, and else 1 - x[i]. */
+gp_bb4 gp_eq_corner(const gp_bb4 *x, size_t corner, unsigned n);
+/* That for each of the 2^n corners, times `scale`. */
+void gp_eq_corners(gp_bb4 *out, const gp_bb4 *x, unsigned n, gp_bb4 scale);
+
 #ifdef __cplusplus
 }
 #endif

@@ -82,7 +82,8 @@ typedef struct {
 } gp_msm;
 
 typedef struct gp_backend gp_backend;
-typedef struct gp_matrix_kernels gp_matrix_kernels; /* matrix_kernels.h */
+typedef struct gp_matrix_kernels gp_matrix_kernels;     /* matrix_kernels.h */
+typedef struct gp_sumcheck_kernels gp_sumcheck_kernels; /* sumcheck_kernels.h */
 
 typedef struct {
     void (*close)(gp_backend *b);
@@ -182,6 +183,7 @@ typedef struct {
 struct gp_backend {
     const gp_kernels *kernels;
     const gp_matrix_kernels *matrix_kernels;
+    const gp_sumcheck_kernels *sumcheck_kernels;
     char name[288];
     /* What a GPU's driver takes for this process: in all, and beyond what it has taken at the
      * start. */

@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-#define GP_MAX_VARIABLES 32
+#define GP_MAX_VARIABLES 40
 #define GP_MAX_FACTORS 5
 
 /* A column of 2^count rows, for the coordinates from `first` on. */
@@ -41,17 +41,19 @@ typedef struct {
 #define GP_FRACTION_RUN 16
 #define GP_TREE_STEP 3
 
+typedef enum {
+    GP_NODES,          /* numerators in the extension */
+    GP_LEAVES,         /* numerators in BabyBear */
+    GP_LEAVES_PARENTS, /* the level above the leaves that the cells hold */
+} gp_fraction_kind;
+
 /* A level of a tree of fractions: the columns of the numerators, then the four of the denominators.
  * The parent of rows 2i and 2i + 1 is (p0 q1 + p1 q0, q0 q1) / R, for R = GP_BB_RADIX. */
 typedef struct {
     gp_bb *cells;   /* aligned to 32 bytes */
     size_t rows;    /* a multiple of GP_FRACTION_RUN; any later row is (0, padding) */
     gp_bb4 padding; /* as `cells` would hold it */
-    enum {
-        GP_NODES,          /* numerators in the extension */
-        GP_LEAVES,         /* numerators in BabyBear */
-        GP_LEAVES_PARENTS, /* the level above the leaves that the other members describe */
-    } kind;
+    gp_fraction_kind kind;
 } gp_fractions;
 
 /* The rows of a level that its cells determine, and those of a level `steps` above that one. */
@@ -68,8 +70,8 @@ typedef struct {
      * here, in gp_fraction_rows(&level, 2) rows, and the sums are over those. */
     gp_bb *folded;
     gp_bb4 challenges[2], lambda;
-    unsigned variables; /* of the point; the sums cover the groups below `groups` <= 2^variables */
-    size_t groups;
+    /* The sums cover the groups in gp_fraction_rows, and the point has bits for all of those. */
+    unsigned variables;
     gp_bb4 point[GP_MAX_VARIABLES];
 } gp_fraction_rounds;
 

@@ -2,6 +2,7 @@
 #include "cpu/cpu.h"
 #include "cpu/kernels.h"
 #include "cpu/matrix/kernels.h"
+#include "cpu/sumcheck/kernels.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ typedef struct {
     gp_backend base;
     gp_kernels kernels;
     gp_cpu_matrix_kernels matrix;
+    gp_sumcheck_kernels sumcheck;
     const gp_cpu_ntt *transforms[GP_FIELDS];
 } cpu_backend;
 
@@ -50,7 +52,8 @@ static void reverse(gp_backend *b, void *data, gp_field field, unsigned log_n, s
 #define SET_LEVEL(cpu, level)                                                                      \
     (gp_cpu_set_map_##level(&(cpu)->kernels), gp_cpu_set_scan_##level(&(cpu)->kernels),            \
      gp_cpu_set_points_##level(&(cpu)->kernels), gp_cpu_set_lagrange_##level(&(cpu)->kernels),     \
-     gp_cpu_set_msm_##level(&(cpu)->kernels),                                                      \
+     gp_cpu_set_msm_##level(&(cpu)->kernels), gp_cpu_set_multilinear_##level(&(cpu)->sumcheck),    \
+     gp_cpu_set_fractions_##level(&(cpu)->sumcheck),                                               \
      (cpu)->transforms[GP_BN254] = &gp_cpu_ntt_bn254_##level,                                      \
      (cpu)->transforms[GP_GOLDILOCKS] = &gp_cpu_ntt_goldilocks_##level,                            \
      (cpu)->transforms[GP_BABYBEAR] = &gp_cpu_ntt_babybear_##level)
@@ -100,6 +103,7 @@ gp_status gp_cpu_open_level(gp_backend **out, gp_cpu_level level) {
 
     cpu->base.kernels = kernels;
     cpu->base.matrix_kernels = &cpu->matrix.kernels;
+    cpu->base.sumcheck_kernels = &cpu->sumcheck;
     snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%s)", names[level]);
     *out = &cpu->base;
     return GP_OK;

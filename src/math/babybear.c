@@ -45,3 +45,19 @@ gp_bb4 gp_bb4_inv(gp_bb4 a) {
     const gp_bb4 half = gp_bb4_mul(a, first), second = {{half.c[0], 0, gp_bb_neg(half.c[2]), 0}};
     return gp_bb4_scale(gp_bb4_mul(first, second), gp_bb_inv(gp_bb4_mul(half, second).c[0]));
 }
+
+gp_bb4 gp_eq_corner(const gp_bb4 *x, size_t corner, unsigned n) {
+    gp_bb4 product = gp_bb4_of(1);
+    for (unsigned i = 0; i < n; i++)
+        product = gp_bb4_mul(product, corner >> i & 1 ? x[i] : gp_bb4_sub(gp_bb4_of(1), x[i]));
+    return product;
+}
+
+void gp_eq_corners(gp_bb4 *out, const gp_bb4 *x, unsigned n, gp_bb4 scale) {
+    out[0] = scale;
+    for (size_t half = 1; n--; half *= 2, x++)
+        for (size_t i = 0; i < half; i++) {
+            out[half + i] = gp_bb4_mul(out[i], *x);
+            out[i] = gp_bb4_sub(out[i], out[half + i]);
+        }
+}

@@ -43,13 +43,6 @@ gp_bb4 gp_eq_cube(const gp_bb4 *x, const gp_bb4 *y, unsigned n) {
     return product;
 }
 
-gp_bb4 gp_eq_corner(const gp_bb4 *x, size_t corner, unsigned n) {
-    gp_bb4 product = ONE;
-    for (unsigned i = 0; i < n; i++)
-        product = gp_bb4_mul(product, corner >> i & 1 ? x[i] : gp_bb4_sub(ONE, x[i]));
-    return product;
-}
-
 /* For N = 2^l it is (1 + x y^(N-1) + ... + x^(N-1) y) / N, and the product of x^(2^i) + y^(2^i) has
  * every term of degree N - 1. As N divides p - 1, 1 / N = p - (p - 1) / N. */
 gp_bb4 gp_eq_skip(unsigned l, gp_bb4 x, gp_bb4 y) {

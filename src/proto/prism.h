@@ -12,9 +12,8 @@ gp_bb4 gp_horner(const gp_bb4 *coefficients, size_t count, gp_bb4 x);
 /* The value of the polynomial that has `count` values at 0, 1, 2 and so on. */
 gp_bb4 gp_through(const gp_bb4 *values, size_t count, gp_bb4 x);
 
-/* The product of x[i] y[i] + (1 - x[i])(1 - y[i]); in the second, y is the bits of `corner`. */
+/* The product of x[i] y[i] + (1 - x[i])(1 - y[i]). */
 gp_bb4 gp_eq_cube(const gp_bb4 *x, const gp_bb4 *y, unsigned n);
-gp_bb4 gp_eq_corner(const gp_bb4 *x, size_t corner, unsigned n);
 /* Of degree below 2^l in each argument; on D, 1 if x = y and else 0. */
 gp_bb4 gp_eq_skip(unsigned l, gp_bb4 x, gp_bb4 y);
 /* Of degree below 2^l in z; at w^i, gp_eq_corner(xi, i, l). */

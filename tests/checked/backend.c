@@ -259,6 +259,7 @@ static gp_status wrap(gp_backend **b) {
     *s = (shard){.base = **b, .inner = *b};
     s->base.kernels = &CHECKED;
     s->base.matrix_kernels = &CHECKED_MATRIX;
+    s->base.sumcheck_kernels = &CHECKED_SUMCHECK;
     if (s->base.in_use) s->base.in_use = in_use;
     if (s->base.label) s->base.label = label;
     if (!admit_shard(s)) abort();

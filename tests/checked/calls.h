@@ -5,8 +5,10 @@
 #include "ledger.h"
 
 #include "gpuprove/matrix_kernels.h"
+#include "gpuprove/sumcheck_kernels.h"
 
 extern const gp_matrix_kernels CHECKED_MATRIX;
+extern const gp_sumcheck_kernels CHECKED_SUMCHECK;
 
 static inline shard *shard_of(gp_backend *b) {
     return (shard *)b;

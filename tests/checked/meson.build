@@ -19,6 +19,7 @@ checked = declare_dependency(
         'columns.c',
         'ledger.c',
         'matrix.c',
+        'sumcheck.c',
         include_directories: includes,
     ),
     link_args: wrapped,

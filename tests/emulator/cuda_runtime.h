@@ -48,8 +48,10 @@ using std::max;
 using std::min;
 
 void __syncthreads();
+inline void __threadfence_system() {}
 
-inline uint32_t atomicAdd(uint32_t *sum, uint32_t value) {
+template <class T>
+T atomicAdd(T *sum, std::common_type_t<T> value) {
     return (*sum += value) - value;
 }
 

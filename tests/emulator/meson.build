@@ -12,7 +12,7 @@ foreach source : cuda_sources
     )
 endforeach
 
-cuda_includes = include_directories('../../cuda', '../../cuda/matrix')
+cuda_includes = include_directories('../../cuda', '../../cuda/matrix', '../../cuda/sumcheck')
 dl = meson.get_compiler('cpp').find_library('dl')
 routine_compiler = meson.get_compiler('cpp').cmd_array() + [
     '-std=c++17 -w -shared -fPIC -fvisibility=hidden',

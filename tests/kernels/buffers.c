@@ -9,7 +9,7 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
-enum { MAX_BUFFERS = 256, GUARD_BYTES = 4096, JUNK = 0xa5 };
+enum { MAX_BUFFERS = 512, GUARD_BYTES = 4096, JUNK = 0xa5 };
 /* Filling more would only slow the largest checks down. */
 #define MAX_JUNK_BYTES ((size_t)64 << 20)
 

@@ -6,11 +6,16 @@
 #include "device/internal.h"
 #include "device/matrix/oracle.h"
 #include "gpuprove/matrix_kernels.h"
+#include "gpuprove/sumcheck_kernels.h"
 
 #define GP_MATRIX_ASK(shard, entry, ...)                                                           \
     (shard)->backend->matrix_kernels->entry((shard)->backend, __VA_ARGS__)
 #define GP_MATRIX_RUN(shard, entry, ...)                                                           \
     (gp_device_is_live((shard)->device) ? GP_MATRIX_ASK(shard, entry, __VA_ARGS__) : (void)0)
+#define GP_SUMCHECK_RUN(shard, entry, ...)                                                         \
+    (gp_device_is_live((shard)->device)                                                            \
+         ? (shard)->backend->sumcheck_kernels->entry((shard)->backend, __VA_ARGS__)                \
+         : (void)0)
 
 static inline void *gp_cells(gp_matrix matrix) {
     return gp_at(matrix.block, matrix.first);

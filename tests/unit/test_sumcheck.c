@@ -1,0 +1,244 @@
+/* BabyBear's extension, the sumcheck driver and GKR, against provers that follow the definitions.
+ */
+#include "shards.h"
+
+#include "proto/gkr.h"
+#include "proto/prism.h"
+#include "proto/sumcheck.h"
+
+enum { MAX_LOG = 13, MAX_ROWS = 1 << MAX_LOG, MAX_COLUMNS = 5, MAX_SENT = 3 * MAX_LOG * MAX_LOG };
+
+static gp_bb4 random_quartic(void) {
+    gp_bb4 out;
+    for (size_t i = 0; i < GP_BB4_DEGREE; i++)
+        out.c[i] = random_below(4) ? (gp_bb)random_below(GP_BABYBEAR_P) : GP_BABYBEAR_P - 1;
+    return out;
+}
+
+static void test_extension(void) {
+    assert_int_equal(gp_bb_root(GP_BB_TWO_ADICITY), 0x1a427a41);
+    assert_int_equal(gp_bb_from_u64(UINT64_C(1) << 32), GP_BB_RADIX);
+    assert_same(gp_bb4_inv(gp_bb4_of(0)), gp_bb4_of(0));
+    for (int turn = 0; turn < 1000; turn++) {
+        const gp_bb4 a = random_quartic(), b = random_quartic();
+        __uint128_t sums[GP_BB4_DEGREE] = {0};
+        for (size_t i = 0; i < GP_BB4_DEGREE; i++)
+            for (size_t j = 0; j < GP_BB4_DEGREE; j++)
+                sums[(i + j) % 4] += (__uint128_t)a.c[i] * b.c[j] * (i + j < 4 ? 1 : 11);
+        for (size_t i = 0; i < GP_BB4_DEGREE; i++)
+            assert_int_equal(gp_bb4_mul(a, b).c[i], (uint64_t)(sums[i] % GP_BABYBEAR_P));
+        assert_same(gp_bb4_mul(a, gp_bb4_inv(a)), gp_bb4_of(1));
+        assert_same(
+            gp_bb4_pow(gp_bb4_add(a, b), GP_BABYBEAR_P),
+            gp_bb4_sub(gp_bb4_pow(a, GP_BABYBEAR_P), gp_bb4_pow(gp_bb4_neg(b), GP_BABYBEAR_P)));
+    }
+}
+
+/* A naive prover: whole tables, and every round's polynomial at every point. */
+static struct {
+    gp_duplex transcript;
+    gp_bb4 columns[MAX_COLUMNS][MAX_ROWS], lambda;
+    size_t count;
+    gp_bb4 messages[MAX_SENT], *next;
+} naive;
+
+typedef gp_bb4 summand(const gp_bb4 *row);
+
+static gp_duplex start_transcripts(void) {
+    naive.transcript = (gp_duplex){GP_POSEIDON2_BABYBEAR};
+    naive.next = naive.messages;
+    return naive.transcript;
+}
+
+static gp_bb4 naive_sum(summand *f, size_t pairs, gp_bb x) {
+    gp_bb4 sum = {{0}}, row[MAX_COLUMNS];
+    for (size_t r = 0; r < pairs; r++) {
+        for (size_t c = 0; c < naive.count; c++)
+            row[c] =
+                gp_bb4_line(naive.columns[c][2 * r], naive.columns[c][2 * r + 1], gp_bb4_of(x));
+        sum = gp_bb4_add(sum, f(row));
+    }
+    return sum;
+}
+
+static void naive_rounds(gp_bb4 *challenges, summand *f, unsigned degree, unsigned rounds) {
+    for (size_t pairs = (size_t)1 << rounds; pairs /= 2; challenges++) {
+        for (gp_bb x = 1; x <= degree; x++) {
+            *naive.next = naive_sum(f, pairs, x);
+            gp_duplex_absorb_ext(&naive.transcript, naive.next++, 1);
+        }
+        *challenges = gp_duplex_challenge(&naive.transcript);
+        for (size_t c = 0; c < naive.count; c++)
+            for (size_t r = 0; r < pairs; r++)
+                naive.columns[c][r] =
+                    gp_bb4_line(naive.columns[c][2 * r], naive.columns[c][2 * r + 1], *challenges);
+    }
+}
+
+static void expect_messages(const gp_bb4 *messages, gp_duplex *transcript) {
+    for (size_t i = 0; naive.messages + i < naive.next; i++)
+        compare("message", i, &messages[i], &naive.messages[i], sizeof *messages);
+    assert_same(gp_duplex_challenge(transcript), gp_duplex_challenge(&naive.transcript));
+}
+
+static gp_bb4 product_of(const gp_bb4 *row) {
+    gp_bb4 product = row[0];
+    for (size_t c = 1; c < naive.count; c++)
+        product = gp_bb4_mul(product, row[c]);
+    return product;
+}
+
+static gp_bb4 drawn_quartic(trial *t) {
+    gp_bb4 out;
+    for (size_t i = 0; i < GP_BB4_DEGREE; i++)
+        out.c[i] = (gp_bb)draw_below(t, GP_BABYBEAR_P);
+    return out;
+}
+
+/* The first t->n rows of each column. */
+static void write_quartics(trial *t, gp_matrix out, const gp_bb4 *values) {
+    static gp_bb cells[MAX_ROWS];
+    for (size_t i = 0; i < out.columns; i++) {
+        for (size_t r = 0; r < t->n; r++)
+            cells[r] = values[r].c[i];
+        gp_matrix_write(gp_matrix_view(out, i * out.rows, t->n, 1), cells, t->n);
+    }
+}
+
+static void product_job(trial *t) {
+    const unsigned degree = 1 + t->n % GP_MAX_FACTORS, rounds = gp_log2_up(t->n) + 1;
+    const size_t rows = (size_t)1 << rounds;
+    gp_product product = {gp_bb_matrix_new(t->device, rows, (size_t)GP_BB4_DEGREE * degree), t->n};
+    naive.count = degree;
+    for (size_t c = 0; c < degree; c++) {
+        for (size_t r = 0; r < rows; r++)
+            naive.columns[c][r] = r < t->n ? drawn_quartic(t) : gp_bb4_of(0);
+        write_quartics(t, gp_matrix_slice(product.factors, 4 * c, 4), naive.columns[c]);
+    }
+
+    gp_duplex transcript = start_transcripts();
+    gp_bb4 messages[MAX_SENT], point[MAX_LOG], expected[MAX_LOG], last[GP_MAX_FACTORS];
+    const gp_bb4 claim =
+        gp_bb4_add(naive_sum(product_of, rows / 2, 0), naive_sum(product_of, rows / 2, 1));
+    gp_sumcheck sumcheck = {&transcript, degree, claim, messages, point};
+    gp_sumcheck_product(&sumcheck, &product, rounds);
+    gp_matrix_read(last, product.factors);
+    if (!is_real(t)) return;
+    naive_rounds(expected, product_of, degree, rounds);
+    expect_messages(messages, &transcript);
+    assert_memory_equal(point, expected, rounds * sizeof *point);
+    assert_same(sumcheck.claim, product_of(last));
+    for (size_t c = 0; c < degree; c++)
+        assert_same(last[c], naive.columns[c][0]);
+}
+
+static void test_product(void) {
+    static const size_t LENGTHS[] = {1, 7, 64, 333, 1000};
+    for (size_t i = 0; i < GP_COUNT(LENGTHS); i++)
+        run_length(product_job, LENGTHS[i]);
+}
+
+static void test_eq_round(void) {
+    for (unsigned degree = 1; degree <= GP_MAX_ROUND_DEGREE; degree++) {
+        const gp_bb4 xi = random_quartic(), slope = random_quartic();
+        gp_bb4 coefficients[GP_MAX_ROUND_DEGREE], t[GP_MAX_ROUND_DEGREE + 2];
+        gp_bb4 s[GP_MAX_ROUND_DEGREE + 2], messages[GP_MAX_ROUND_DEGREE], challenge;
+        for (size_t i = 0; i < degree; i++)
+            coefficients[i] = random_quartic();
+        gp_duplex transcript = start_transcripts();
+        /* The last point is the challenge. */
+        for (gp_bb i = 0; i <= degree + 1; i++) {
+            if (i > degree) gp_duplex_absorb_ext(&naive.transcript, s + 1, degree);
+            const gp_bb4 x = i > degree ? gp_duplex_challenge(&naive.transcript) : gp_bb4_of(i);
+            t[i] = gp_horner(coefficients, degree, x);
+            s[i] = gp_bb4_mul_add(gp_eq_cube(&xi, &x, 1), t[i], gp_bb4_mul(slope, x));
+        }
+        gp_sumcheck sumcheck = {&transcript, degree, gp_bb4_add(s[0], s[1]), messages, &challenge};
+        gp_sumcheck_eq_round(&sumcheck, t + 1, xi, slope);
+        assert_memory_equal(messages, s + 1, degree * sizeof *s);
+        assert_same(sumcheck.claim, s[degree + 1]);
+    }
+}
+
+/* Node i of level k is at 2^k + i. */
+static gp_bb4 numerators[2 * MAX_ROWS], denominators[2 * MAX_ROWS];
+
+/* The columns are p0, q0, p1, q1 and eq. */
+static gp_bb4 layer_summand(const gp_bb4 *row) {
+    const gp_bb4 p = gp_bb4_mul_add(row[0], row[3], gp_bb4_mul(row[2], row[1]));
+    return gp_bb4_mul(row[4], gp_bb4_mul_add(naive.lambda, gp_bb4_mul(row[1], row[3]), p));
+}
+
+static void expect_gkr(const gp_gkr_proof *proof, unsigned layers) {
+    const gp_bb4 *p = numerators, *q = denominators;
+    for (size_t i = (size_t)1 << layers; --i;) {
+        numerators[i] = gp_bb4_mul_add(p[2 * i], q[2 * i + 1], gp_bb4_mul(p[2 * i + 1], q[2 * i]));
+        denominators[i] = gp_bb4_mul(q[2 * i], q[2 * i + 1]);
+    }
+    assert_same(proof->root, ((gp_fraction){p[1], q[1]}));
+    gp_duplex_absorb_ext(&naive.transcript, &q[1], 1);
+    gp_bb4 point[MAX_LOG];
+    naive.count = 5;
+    for (unsigned j = 0; j < layers; j++) {
+        if (j) naive.lambda = gp_duplex_challenge(&naive.transcript);
+        for (size_t x = 0; x < (size_t)1 << j; x++) {
+            for (size_t c = 0; c < 4; c++)
+                naive.columns[c][x] = (c % 2 ? q : p)[((size_t)2 << j) + 2 * x + c / 2];
+            naive.columns[4][x] = gp_eq_corner(point, x, j);
+        }
+        naive_rounds(point + 1, layer_summand, 3, j);
+        for (size_t c = 0; c < 4; c++) {
+            assert_same(proof->claims[(size_t)4 * j + c], naive.columns[c][0]);
+            gp_duplex_absorb_ext(&naive.transcript, naive.columns[c], 1);
+        }
+        point[0] = gp_duplex_challenge(&naive.transcript);
+    }
+    assert_memory_equal(proof->point, point, layers * sizeof *point);
+}
+
+static unsigned spare_layers;
+static bool thrifty;
+
+static void gkr_job(trial *t) {
+    const unsigned layers = gp_log2_up(t->n) + spare_layers;
+    const size_t first = (size_t)1 << layers;
+    const gp_bb4 padding = drawn_quartic(t);
+    for (size_t i = 0; i < first; i++) {
+        numerators[first + i] = gp_bb4_of(i < t->n ? drawn_quartic(t).c[0] : 0);
+        denominators[first + i] = i < t->n ? drawn_quartic(t) : padding;
+    }
+    const gp_level leaves = gp_level_of_leaves(t->device, t->n, layers, padding);
+    write_quartics(t, gp_matrix_slice(leaves.cells, 0, 1), numerators + first);
+    write_quartics(t, gp_matrix_slice(leaves.cells, 1, 4), denominators + first);
+
+    gp_duplex transcript = start_transcripts();
+    gp_bb4 claims[4 * MAX_LOG], messages[MAX_SENT], point[MAX_LOG];
+    gp_gkr_proof proof = {.claims = claims, .messages = messages, .point = point};
+    gp_gkr_prove(&proof, &transcript, leaves, thrifty);
+    if (!is_real(t)) return;
+    expect_gkr(&proof, layers);
+    expect_messages(messages, &transcript);
+}
+
+static void test_gkr(void) {
+    static const struct {
+        size_t leaves;
+        unsigned spare_layers;
+        bool thrifty;
+    } SHAPES[] = {{1, 1},         {3, 0},          {16, 1},        {128, 0}, {129, 0},
+                  {256, 1, true}, {511, 0},        {530, 0, true}, {20, 6},  {1024, 0},
+                  {1100, 0},      {3001, 0, true}, {4096, 1}};
+    for (size_t i = 0; i < GP_COUNT(SHAPES); i++) {
+        spare_layers = SHAPES[i].spare_layers;
+        thrifty = SHAPES[i].thrifty;
+        run_length(gkr_job, SHAPES[i].leaves);
+    }
+}
+
+const test_case SUMCHECK_CASES[] = {
+    {"sumcheck: the extension", test_extension},
+    {"sumcheck: products", test_product},
+    {"sumcheck: eq factored out", test_eq_round},
+    {"sumcheck: GKR", test_gkr},
+    {0},
+};
