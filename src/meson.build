@@ -141,6 +141,7 @@ core_sources = files(
     'scheme/swirl/prove.c',
     'scheme/swirl/shape.c',
     'scheme/swirl/show.c',
+    'scheme/swirl/stack.c',
     'scheme/swirl/swirl.c',
     'scheme/swirl/verify.c',
     'scheme/swirl/verify_constraints.c',
@@ -179,6 +180,7 @@ cli_sources = files(
     'cli/report.c',
     'cli/setup.c',
     'cli/signals.c',
+    'cli/stacked.c',
     'cli/vectors.c',
     'cli/verify.c',
 )

@@ -19,11 +19,11 @@ static gp_status parse_log(unsigned *log, const gp_options *options, gp_option o
 
 /* The defaults are those of ZKsync's base layer. */
 static gp_status parse_job(gp_merkle_job *job, uint64_t *columns, const gp_options *options) {
-    static const char *const names[GP_GL_HASHES] = {"boojum", "boojum-bn254"};
+    static const char *const names[GP_HASHES] = {"boojum", "boojum-bn254", "swirl", "swirl-bn254"};
     size_t hash = 0;
     GP_TRY(gp_options_exclude(options, GP_OPT_SRS, GP_OPT_MERKLE));
     GP_TRY(gp_options_exclude(options, GP_OPT_GENERATOR, GP_OPT_MERKLE));
-    GP_TRY(gp_options_choice(&hash, options, GP_OPT_MERKLE, names, GP_GL_HASHES));
+    GP_TRY(gp_options_choice(&hash, options, GP_OPT_MERKLE, names, GP_HASHES));
     *job = (gp_merkle_job){
         .log_blowup = 1, .values = options->value[GP_OPT_VALUES], .shape = {(gp_hash)hash, 4}};
     GP_TRY(parse_log(&job->log_blowup, options, GP_OPT_LDE, "--lde", MAX_FACTOR));
@@ -54,28 +54,17 @@ static gp_status read_columns(gp_merkle_job *job, gp_run *run, size_t columns) {
     return GP_FAIL(GP_USAGE, "--cap is larger than the %zu leaves", (size_t)1 << log_leaves);
 }
 
-static gp_status write_cap(gp_run *run, const gp_digest *cap, gp_tree_shape shape) {
-    gp_item_kind kind = gp_values_of(shape.hash == GP_POSEIDON2_BN254 ? GP_BN254 : GP_GOLDILOCKS);
-    kind.numbers = sizeof(gp_u256) / kind.number_size;
-    GP_TRY(gp_run_open_result(run, kind, gp_cap_size(shape)));
-    gp_stage(NULL);
-    for (size_t i = 0; i < gp_cap_size(shape); i++) {
-        const gp_u256 words = gp_digest_words(shape.hash, cap[i]);
-        size_t bytes = sizeof words;
-        memcpy(gp_vector_writer_room(&run->writer, &bytes), &words, sizeof words);
-        gp_vector_writer_advance(&run->writer, bytes);
-    }
-    return gp_run_close_result(run);
-}
-
 gp_status gp_commit_merkle(gp_run *run) {
     gp_merkle_job job;
     uint64_t columns = 1;
     GP_TRY(parse_job(&job, &columns, &run->options));
+    if (gp_hash_field(job.shape.hash) == GP_BABYBEAR)
+        return gp_commit_stacked(run, job.shape.hash, job.log_blowup, columns);
     GP_TRY(read_columns(&job, run, columns));
     gp_digest *cap = calloc(gp_cap_size(job.shape), sizeof *cap);
     gp_status status = cap ? gp_merkle_job_run(run->device, cap, &job) : GP_NO_MEMORY();
-    if (status == GP_OK) status = write_cap(run, cap, job.shape);
+    if (status == GP_OK)
+        status = gp_run_write_digests(run, job.shape.hash, cap, gp_cap_size(job.shape));
     free(cap);
     return status;
 }

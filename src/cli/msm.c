@@ -1,5 +1,6 @@
 /* The commands msm and commit. A KZG commitment is an MSM over an SRS. */
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/log.h"
 #include "cli/vectors.h"
@@ -95,6 +96,9 @@ static gp_status run_msm(gp_run *run) {
 
 static gp_status run_commit(gp_run *run) {
     const char *const *value = run->options.value;
+    const bool stacked = value[GP_OPT_MERKLE] && strncasecmp(value[GP_OPT_MERKLE], "swirl", 5) == 0;
+    if (!stacked && (value[GP_OPT_L_SKIP] || value[GP_OPT_N_STACK] || value[GP_OPT_K_WHIR]))
+        return GP_FAIL(GP_USAGE, "--l-skip, --n-stack and --k-whir go with --merkle swirl");
     if (value[GP_OPT_MERKLE]) return gp_commit_merkle(run);
     if (!value[GP_OPT_SRS])
         return GP_FAIL(GP_USAGE,
@@ -131,6 +135,7 @@ const gp_command GP_COMMIT_COMMAND = {
     1,
     SIZE_MAX,
     GP_TAKES(SRS) | GP_TAKES(OUTPUT) | GP_TAKES(VALUES) | GP_TAKES(GENERATOR) | GP_TAKES(MERKLE) |
-        GP_TAKES(LDE) | GP_TAKES(CAP) | GP_TAKES(COLUMNS) | GP_TAKES(INPUT_FORMAT),
+        GP_TAKES(LDE) | GP_TAKES(CAP) | GP_TAKES(L_SKIP) | GP_TAKES(N_STACK) | GP_TAKES(K_WHIR) |
+        GP_TAKES(COLUMNS) | GP_TAKES(INPUT_FORMAT),
     run_commit,
 };

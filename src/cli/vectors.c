@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "proto/merkle.h"
 
 gp_status gp_run_start_vectors(gp_run *run, size_t count) {
     const char *path = run->options.value[GP_OPT_OUTPUT];
@@ -75,4 +76,18 @@ gp_status gp_run_close_result(gp_run *run) {
     const char *path = run->options.value[GP_OPT_OUTPUT];
     if (path && strcmp(path, "-") != 0) gp_log(GP_INFO, "wrote %s", path);
     return GP_OK;
+}
+
+gp_status gp_run_write_digests(gp_run *run, gp_hash hash, const gp_digest *digests, size_t count) {
+    gp_item_kind kind = gp_values_of(gp_is_bn254(hash) ? GP_BN254 : gp_hash_field(hash));
+    kind.numbers = sizeof(gp_u256) / kind.number_size;
+    GP_TRY(gp_run_open_result(run, kind, count));
+    gp_stage(NULL);
+    for (size_t i = 0; i < count; i++) {
+        const gp_u256 words = gp_digest_words(hash, digests[i]);
+        size_t bytes = sizeof words;
+        memcpy(gp_vector_writer_room(&run->writer, &bytes), &words, sizeof words);
+        gp_vector_writer_advance(&run->writer, bytes);
+    }
+    return gp_run_close_result(run);
 }

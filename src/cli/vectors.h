@@ -17,8 +17,12 @@ gp_status gp_column_size(unsigned *log_n, const gp_vector *vector, gp_field fiel
 /* Opens run->writer on -o, or else on standard output. */
 gp_status gp_run_open_result(gp_run *run, gp_item_kind kind, size_t count);
 gp_status gp_run_close_result(gp_run *run);
+/* A whole result: a digest is one item. */
+gp_status gp_run_write_digests(gp_run *run, gp_hash hash, const gp_digest *digests, size_t count);
 
 /* merkle.c */
 gp_status gp_commit_merkle(gp_run *run);
+/* stacked.c: its part for SWIRL's hashes */
+gp_status gp_commit_stacked(gp_run *run, gp_hash hash, unsigned log_blowup, size_t columns);
 
 #endif

@@ -47,10 +47,6 @@ gp_status gp_swirl_check_witness(const gp_circuit *circuit, const gp_witness *wi
 
 /* parts.c: the commitments that outlast a proof */
 
-/* Commits to `width` columns of 2^log_height rows on the host. */
-void gp_swirl_commit_part(gp_swirl_commitment *commitment, gp_device *device,
-                          const gp_swirl_parameters *parameters, gp_strategy strategy,
-                          const gp_bb *cells, size_t width, unsigned log_height);
 void gp_swirl_preprocess(gp_circuit *circuit, gp_device *device);
 void gp_swirl_load(gp_circuit *circuit, gp_device *device, gp_strategy strategy);
 gp_status gp_swirl_admit(gp_circuit *circuit, const gp_witness *witness);

@@ -3,30 +3,14 @@
 #include <stdlib.h>
 
 #include "scheme/swirl/circuit.h"
-
-void gp_swirl_commit_part(gp_swirl_commitment *commitment, gp_device *device,
-                          const gp_swirl_parameters *parameters, gp_strategy strategy,
-                          const gp_bb *cells, size_t width, unsigned log_height) {
-    const unsigned log_lifted = (unsigned)gp_max(log_height, parameters->log_skip);
-    const gp_matrix stacked = gp_bb_matrix_new(device, (size_t)1 << parameters->log_height,
-                                               gp_swirl_width(parameters, width << log_lifted));
-    if (log_height == log_lifted) {
-        gp_matrix_write(stacked, cells, width << log_height);
-    } else {
-        gp_matrix dense = gp_bb_matrix_new(device, (size_t)1 << log_height, width);
-        gp_matrix_write(dense, cells, width << log_height);
-        gp_matrix_write(stacked, NULL, 0);
-        gp_matrix_spread(stacked, 0, (size_t)1 << (log_lifted - log_height), dense);
-        gp_matrix_free(&dense);
-    }
-    gp_swirl_commit(commitment, stacked, parameters, strategy);
-}
+#include "scheme/swirl/stack.h"
 
 static void commit_preprocessed(gp_swirl_circuit *c, size_t id) {
     const gp_air *air = &c->key.airs[id];
     if (!air->preprocessed) return;
-    gp_swirl_commit_part(&c->fixed[id], c->device, &c->key.parameters, c->strategy,
-                         c->preprocessed[id], air->widths[1], air->log_height);
+    gp_swirl_commit_traces(&c->fixed[id], c->device, &c->key.parameters, c->strategy,
+                           &(gp_host_trace){c->preprocessed[id], air->widths[1], air->log_height},
+                           1);
     gp_swirl_show_part(&c->key, id, 1, air->log_height, c->fixed[id].stacked, 0);
 }
 
@@ -69,9 +53,9 @@ static gp_status commit_cached(gp_swirl_circuit *c, const gp_swirl_witness *w) {
         const gp_swirl_trace *t = &s->traces[i];
         for (size_t j = gp_first_cached(t->air); j < t->air->part_count; j++) {
             gp_device_stage(c->device, "commit to cached parts");
-            gp_swirl_commit_part(&c->cached.commitments[t->parts[j]->commitment], c->device,
-                                 &c->key.parameters, c->strategy, w->cells[i][j], t->air->widths[j],
-                                 t->log_height);
+            gp_swirl_commit_traces(
+                &c->cached.commitments[t->parts[j]->commitment], c->device, &c->key.parameters,
+                c->strategy, &(gp_host_trace){w->cells[i][j], t->air->widths[j], t->log_height}, 1);
         }
     }
     return GP_OK;
