@@ -1,60 +1,129 @@
-/* Copies between pageable host memory and the card. Several threads fill or drain one slot of a
- * pinned ring while the copy engine works on another, which is five times the driver's own speed.
- */
-#include "context.cuh"
+/* Copies between pageable host memory and the card. Several threads fill or drain a pinned ring
+ * while the copy engine works on another part of it, which is five times the driver's own speed. */
+#include <chrono>
+
+#include "reply.cuh"
 
 namespace gp {
 namespace {
 
 /* The driver stages a copy of up to 64 KiB itself, in practice without waiting for the stream. */
 constexpr size_t DIRECT_BYTES = 64 << 10;
+/* How long the host watches for a reply. */
+constexpr std::chrono::microseconds WATCH{200};
 
-char *slot_memory(const Queue &queue, size_t turn) {
-    return queue.ring + turn % Queue::SLOTS * Queue::SLOT_BYTES;
-}
+/* Each fills two slots in turn, and never waits for another. Eight fill PCIe 5. */
+constexpr size_t LANES = Queue::SLOTS / 2;
+/* A download takes the ring in fewer and larger pieces, and shares each among all threads. */
+constexpr size_t PIECES = 4, PIECE_BYTES = Queue::SLOTS * Queue::SLOT_BYTES / PIECES;
+
+struct Upload {
+    Context &c;
+    Queue &queue;
+    char *out;
+    const char *host;
+    size_t bytes;
+    gp_spacing spacing;
+
+    void send(char *room, size_t at, size_t size) const {
+        gp_strided_copy(room, 1, host + at * spacing.stride, spacing.stride, size / spacing.size,
+                        spacing.size);
+        c.check(cudaMemcpyAsync(out + at, room, size, cudaMemcpyHostToDevice, queue.stream));
+    }
+
+    static void run_lane(void *upload, size_t lane) {
+        const Upload &u = *static_cast<Upload *>(upload);
+        Context &c = enter(&u.c);
+        for (size_t i = lane; i * Queue::SLOT_BYTES < u.bytes && c.error == cudaSuccess;
+             i += LANES) {
+            const size_t at = i * Queue::SLOT_BYTES, slot = (u.queue.turn + i) % Queue::SLOTS;
+            c.check(cudaEventSynchronize(u.queue.events[slot]));
+            u.send(u.queue.ring + slot * Queue::SLOT_BYTES, at,
+                   gp_min(Queue::SLOT_BYTES, u.bytes - at));
+            c.check(cudaEventRecord(u.queue.events[slot], u.queue.stream));
+        }
+    }
+};
 
 void to_device(Context &c, Queue &queue, void *out, const void *host, size_t bytes,
                gp_spacing spacing) {
-    for (size_t at = 0; at < bytes && c.error == cudaSuccess; at += Queue::SLOT_BYTES) {
-        const size_t size = gp_min(Queue::SLOT_BYTES, bytes - at);
-        const char *from = static_cast<const char *>(host) + at * spacing.stride;
-        char *to = static_cast<char *>(out) + at;
-        if (size <= DIRECT_BYTES) {
-            char dense[DIRECT_BYTES];
-            gp_strided_copy(dense, 1, from, spacing.stride, size / spacing.size, spacing.size);
-            c.check(cudaMemcpyAsync(to, dense, size, cudaMemcpyHostToDevice, queue.stream));
-            continue;
-        }
-        char *slot = slot_memory(queue, queue.turn);
-        const cudaEvent_t drained = queue.events[queue.turn++ % Queue::SLOTS];
-        c.check(cudaEventSynchronize(drained));
-        gp_strided_copy(slot, 1, from, spacing.stride, size / spacing.size, spacing.size);
-        c.check(cudaMemcpyAsync(to, slot, size, cudaMemcpyHostToDevice, queue.stream));
-        c.check(cudaEventRecord(drained, queue.stream));
+    Upload upload = {c,     queue,  static_cast<char *>(out), static_cast<const char *>(host),
+                     bytes, spacing};
+    if (!bytes || c.error != cudaSuccess) return;
+    if (bytes <= DIRECT_BYTES) {
+        char dense[DIRECT_BYTES];
+        return upload.send(dense, 0, bytes);
     }
+    const size_t slots = gp_div_up(bytes, Queue::SLOT_BYTES);
+    gp_in_parallel(gp_min(slots, LANES), Upload::run_lane, &upload);
+    queue.turn += slots;
 }
 
 void to_host(Context &c, Queue &queue, void *host, const void *in, size_t bytes,
              gp_spacing spacing) {
-    const size_t pieces = gp_div_up(bytes, Queue::SLOT_BYTES);
-    const auto size = [&](size_t i) {
-        return gp_min(Queue::SLOT_BYTES, bytes - i * Queue::SLOT_BYTES);
-    };
+    const size_t pieces = gp_div_up(bytes, PIECE_BYTES);
+    const auto size = [&](size_t i) { return gp_min(PIECE_BYTES, bytes - i * PIECE_BYTES); };
+    const auto room = [&](size_t i) { return queue.ring + i % PIECES * PIECE_BYTES; };
     for (size_t queued = 0, done = 0; done < pieces && c.error == cudaSuccess; done++) {
-        for (; queued < gp_min(pieces, done + Queue::SLOTS); queued++) {
-            c.check(cudaMemcpyAsync(slot_memory(queue, queued),
-                                    static_cast<const char *>(in) + queued * Queue::SLOT_BYTES,
+        for (; queued < gp_min(pieces, done + PIECES); queued++) {
+            c.check(cudaMemcpyAsync(room(queued),
+                                    static_cast<const char *>(in) + queued * PIECE_BYTES,
                                     size(queued), cudaMemcpyDeviceToHost, queue.stream));
-            c.check(cudaEventRecord(queue.events[queued % Queue::SLOTS], queue.stream));
+            c.check(cudaEventRecord(queue.events[queued % PIECES], queue.stream));
         }
-        c.check(cudaEventSynchronize(queue.events[done % Queue::SLOTS]));
-        gp_strided_copy(static_cast<char *>(host) + done * Queue::SLOT_BYTES * spacing.stride,
-                        spacing.stride, slot_memory(queue, done), 1, size(done) / spacing.size,
-                        spacing.size);
+        c.check(cudaEventSynchronize(queue.events[done % PIECES]));
+        gp_strided_copy(static_cast<char *>(host) + done * PIECE_BYTES * spacing.stride,
+                        spacing.stride, room(done), 1, size(done) / spacing.size, spacing.size);
     }
 }
 
+__global__ void send_words(Reply reply, const uint32_t *__restrict__ in, unsigned count) {
+#pragma unroll 4
+    for (unsigned i = threadIdx.x; i < count; i += blockDim.x)
+        reply.words[i] = in[i];
+    reply.post();
+}
+
+/* A kernel starts sooner than the copy engine does, and a flag is seen sooner than an event. */
+void few_to_host(Context &c, void *host, const void *in, size_t bytes, gp_spacing spacing) {
+    const unsigned count = unsigned(bytes / sizeof(uint32_t));
+    const Reply reply = expect_reply(c);
+    c.launch(send_words, 1, min(count, 1024u), 0, reply, static_cast<const uint32_t *>(in), count);
+    if (await_reply(c, reply))
+        gp_strided_copy(host, spacing.stride, reply.words, 1, bytes / spacing.size, spacing.size);
+}
+
 } // namespace
+
+bool open_replies(Context &c) {
+    void *totals = nullptr;
+    const size_t bytes = Context::TOTALS * sizeof *c.totals;
+    if (!c.check(cudaMallocHost(&c.reply, Context::REPLY_BYTES + sizeof c.replies)) ||
+        !c.check(cudaMalloc(&totals, bytes)))
+        return false;
+    memset(c.reply + Context::REPLY_BYTES, 0, sizeof c.replies);
+    c.totals = static_cast<unsigned long long *>(totals);
+    return c.check(cudaMemsetAsync(totals, 0, bytes, c.stream));
+}
+
+void close_replies(Context &c) {
+    if (c.totals) cudaFree(c.totals);
+    if (c.reply) cudaFreeHost(c.reply);
+}
+
+Reply expect_reply(Context &c) {
+    return {reinterpret_cast<uint32_t *>(c.reply),
+            reinterpret_cast<uint32_t *>(c.reply + Context::REPLY_BYTES), ++c.replies};
+}
+
+/* A kernel that fails posts nothing, so a long wait is left to the driver. */
+bool await_reply(Context &c, const Reply &reply) {
+    const auto start = std::chrono::steady_clock::now();
+    while (c.error == cudaSuccess && __atomic_load_n(reply.flag, __ATOMIC_ACQUIRE) != reply.serial)
+        if (std::chrono::steady_clock::now() - start > WATCH)
+            return c.check(cudaStreamSynchronize(c.stream));
+    return c.error == cudaSuccess;
+}
 
 bool open_queue(Context &c, Queue &queue) {
     if (queue.ring || c.error != cudaSuccess) return c.error == cudaSuccess;
@@ -78,7 +147,11 @@ void upload(gp_backend *b, void *out, const void *host, size_t bytes, gp_spacing
 
 void download(gp_backend *b, void *host, const void *in, size_t bytes, gp_spacing spacing) {
     Context &c = enter(b);
-    to_host(c, c, host, in, bytes, spacing);
+    const bool words = (reinterpret_cast<uintptr_t>(in) | bytes) % sizeof(uint32_t) == 0;
+    if (words && bytes && bytes <= Context::REPLY_BYTES)
+        few_to_host(c, host, in, bytes, spacing);
+    else
+        to_host(c, c, host, in, bytes, spacing);
 }
 
 void upload_ahead(gp_backend *b, void *out, const void *host, size_t bytes, gp_spacing spacing) {

@@ -40,6 +40,8 @@ static inline size_t gp_reverse_bits(size_t a, unsigned bits) {
     return out;
 }
 
+/* Calls `task` for each i < count, each on a thread of its own if there are enough. */
+void gp_in_parallel(size_t count, void (*task)(void *context, size_t i), void *context);
 /* memcpy on several threads; one core moves a fifth of what PCIe carries. */
 void gp_parallel_copy(void *out, const void *in, size_t bytes);
 /* The same for n elements of `size` bytes, which lie the strides' numbers of elements apart. */

@@ -4,6 +4,12 @@
 
 #define PIECE ((size_t)256 << 10)
 
+void gp_in_parallel(size_t count, void (*task)(void *context, size_t i), void *context) {
+#pragma omp parallel for schedule(static, 1) if (count > 1)
+    for (size_t i = 0; i < count; i++)
+        task(context, i);
+}
+
 void gp_parallel_copy(void *out, const void *in, size_t bytes) {
 #pragma omp parallel for if (bytes > 4 * PIECE)
     for (size_t at = 0; at < bytes; at += PIECE)

@@ -9,7 +9,7 @@ import pytest
 
 from boojum import NAMES, NONE, PROVE, SETUP, Fixture, P, pack, tied, unpack, unzstd
 from container import Container
-from program import DEVICES, INVALID, USAGE
+from program import DEVICES, DRIVER_BYTES, INVALID, USAGE
 
 LOOKUP = Fixture("lookup")
 
@@ -74,7 +74,7 @@ def test_every_strategy_writes_the_same_bytes(cli):
     """Each run's limit is just below what the last one took."""
     LOOKUP.write_tiled(cli, 16).run(*SETUP)
     command = (*PROVE, cli.write("d.witness", cli.read("c.witness")))
-    least, driver = cli.least_limit(*command), 0 if DEVICES.startswith("cpu") else 640 << 20
+    least, driver = cli.least_limit(*command), DRIVER_BYTES
     strategies, proofs, limit = set(), set(), 1 << 40
     while limit >= least and len(strategies) < 6:
         log = cli.run(*command, "--memory-limit", limit, "-v", "--report", "report.json").stderr

@@ -1,5 +1,6 @@
 //! gpuprove's container: named sections with checksums. gpuprove-files(5) has the layout.
 
+use std::borrow::Cow;
 use std::io::{Result, Write};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -8,7 +9,7 @@ const ALIGNMENT: usize = 64;
 const PIECE_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
-pub struct Container(Vec<(String, Vec<u8>)>);
+pub struct Container<'a>(Vec<(String, Cow<'a, [u8]>)>);
 
 fn put_text(out: &mut Vec<u8>, text: &str, size: usize) {
     out.extend(text.as_bytes());
@@ -21,9 +22,14 @@ fn section_checksum(data: &[u8]) -> u64 {
     checksums.reduce(u64::wrapping_add).unwrap_or_else(|| xxh3_64(data))
 }
 
-impl Container {
+impl<'a> Container<'a> {
     pub fn bytes(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.0.push((name.into(), bytes.into()));
+        self.0.push((name.into(), Cow::Owned(bytes.into())));
+    }
+
+    /// A section that is too large to copy.
+    pub fn borrow(&mut self, name: impl Into<String>, bytes: &'a [u8]) {
+        self.0.push((name.into(), Cow::Borrowed(bytes)));
     }
 
     pub fn indices(&mut self, name: impl Into<String>, values: impl IntoIterator<Item = u32>) {
