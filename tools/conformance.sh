@@ -10,6 +10,7 @@ work=$root/build/conformance
 circuits=$work/circuits
 results=${3:-$work/results}
 exporter=$root/build/cargo/release/gpuprove-$suite
+[[ $suite != swirl ]] || exporter=$root/build/cargo-openvm/release/gpuprove-openvm
 export GPUPROVE=${GPUPROVE:-$root/build/gpuprove}
 export GPUPROVE_DEVICES=${GPUPROVE_DEVICES:-auto}
 # shellcheck source=tools/lib/rust.sh
@@ -21,7 +22,7 @@ usage: tools/conformance.sh SUITE                  all three phases
        tools/conformance.sh SUITE compile          circuits and witnesses
        tools/conformance.sh SUITE prove [RESULTS]  keys and proofs (needs only gpuprove)
        tools/conformance.sh SUITE check [RESULTS]  judge them
-SUITE is circom, zksync or boojum.
+SUITE is circom, zksync, boojum or swirl.
 END
     exit 2
 }
@@ -66,7 +67,12 @@ circom_check() {
 }
 
 build_exporter() {
-    zksync_cargo build --quiet --locked --release --bin "gpuprove-$suite"
+    if [[ $suite == swirl ]]; then
+        need cargo "install Rust 1.91.1 or newer"
+        openvm_cargo build --quiet --locked --release
+    else
+        zksync_cargo build --quiet --locked --release --bin "gpuprove-$suite"
+    fi
 }
 
 # Usage: export_circuit NAME FOLDER
@@ -105,16 +111,20 @@ zksync_check() {
         "$(dirname "$manifest")/template"
 }
 
-boojum_compile() {
+export_compressed() {
     local name
     need zstd "install the zstd package"
-    build_exporter
-    zksync_cargo test --quiet --locked --release --test assemblies
     rm -rf "$circuits"
     for name in $("$exporter" list); do
         export_circuit "$name" "$circuits"
         zstd -q --rm --long "$circuits/$name".*
     done
+}
+
+boojum_compile() {
+    build_exporter
+    zksync_cargo test --quiet --locked --release --test assemblies
+    export_compressed
 }
 
 boojum_prove() {
@@ -124,6 +134,21 @@ boojum_prove() {
 boojum_check() {
     build_exporter
     node --test-reporter=spec "$package/boojum.js" "$circuits" "$results" "$exporter"
+}
+
+swirl_compile() {
+    build_exporter
+    openvm_cargo test --quiet --locked --release --test library
+    export_compressed
+}
+
+swirl_prove() {
+    "$package/swirl-prove.sh" "$circuits" "$results"
+}
+
+swirl_check() {
+    build_exporter
+    node --test-reporter=spec "$package/swirl.js" "$circuits" "$results" "$exporter"
 }
 
 compile() {
@@ -143,7 +168,7 @@ check() {
     "${suite}_check"
 }
 
-[[ $suite =~ ^(circom|zksync|boojum)$ && $# -le 3 ]] || usage
+[[ $suite =~ ^(circom|zksync|boojum|swirl)$ && $# -le 3 ]] || usage
 case ${2:-all} in
     compile) compile ;;
     prove) prove ;;

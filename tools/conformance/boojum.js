@@ -2,25 +2,15 @@
 // Judges the keys and proofs that boojum-prove.sh left in RESULTS. UPSTREAM is the program of
 // tools/zksync/boojum.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import path from "node:path";
 import { describe, it } from "node:test";
-import { gpuprove, run, scratch } from "./programs.js";
+import { compiled, gpuprove, run, saved, unpack } from "./programs.js";
 
 const [circuits, results, upstream] = process.argv.slice(2);
-const FIXTURES = path.join(import.meta.dirname, "../../testdata/boojum");
+const { theirs, assertTheirs, checkFixtures } = compiled(circuits);
 const ENCODINGS = { json: "json", bincode: "bin" };
 // With more bits of work, upstream's threads race for the nonce.
 const MOST_DETERMINISTIC_BITS = 16;
-
-const unpack = (file) => run("zstd", "-dc", file);
-const theirs = (file) => unpack(path.join(circuits, `${file}.zst`));
-const assertTheirs = (file, bytes) => assert.ok(theirs(file).equals(bytes), `differs from ${file}`);
-
-function saved(name, bytes) {
-  fs.writeFileSync(path.join(scratch, name), bytes);
-  return path.join(scratch, name);
-}
 
 // What precedes an opening, and a value in each leaf of a query.
 const PLACES = [
@@ -81,8 +71,4 @@ for (const name of `${run(upstream, "list")}`.trim().split("\n")) {
   describe(name, () => checkCircuit(name));
 }
 
-it("the fixtures in testdata/boojum are what the exporter and upstream write", () => {
-  for (const file of fs.readdirSync(FIXTURES).filter((file) => file.endsWith(".zst"))) {
-    assertTheirs(path.basename(file, ".zst"), unpack(path.join(FIXTURES, file)));
-  }
-});
+checkFixtures("boojum");

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The Rust toolchain for the exporters. Source it with the repository's root in $root.
+# The Rust toolchains for the exporters. Source it with the repository's root in $root.
 
 # Usage: zksync_cargo COMMAND [ARGUMENT...]
 # ZKsync's crates need the unstable features of about this version, which RUSTC_BOOTSTRAP allows.
@@ -14,4 +14,10 @@ zksync_cargo() (
     fi
     cd "${root:?}/tools/zksync" && PATH=$prefix/bin:$PATH RUSTC_BOOTSTRAP=1 \
         CARGO_TARGET_DIR=$root/build/cargo cargo "$@"
+)
+
+# Usage: openvm_cargo COMMAND [ARGUMENT...]
+# OpenVM's crates take any recent stable Rust.
+openvm_cargo() (
+    cd "${root:?}/tools/openvm" && CARGO_TARGET_DIR=$root/build/cargo-openvm cargo "$@"
 )
