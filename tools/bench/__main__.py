@@ -62,12 +62,13 @@ def command_exported(args: argparse.Namespace) -> int:
     measured: results.Results = {}
     for source in args.folders:
         note(source)
-        circuit = [source / "circuit.circuit", "--hints", source / "circuit.hints"]
+        hints, segment = source / "circuit.hints", source / "circuit-0.witness"
+        circuit = [source / "circuit.circuit", *(["--hints", hints] if hints.exists() else [])]
         circuit += ["--srs", args.srs] if args.srs else []
         circuit += ["--insecure-test-srs"] if args.insecure_test_srs else []
         with tempfile.TemporaryDirectory(dir=args.work) as folder:
             witness = Path(folder, "circuit.witness")
-            witness.symlink_to(source.resolve() / witness.name)
+            witness.symlink_to((segment if segment.exists() else source / witness.name).resolve())
             measured[str(source)] = spans.measure(
                 on_devices(args), circuit, witness, args.repeats, args.warm_proofs
             )
@@ -153,7 +154,7 @@ def parse_arguments() -> argparse.Namespace:
     option("--kinds", choices=inputs.KINDS, nargs="+", default=[*inputs.KINDS], help="the circuits")
 
     option = command("exported", proved, "the same for circuits from an exporter").add_argument
-    option("folders", type=Path, nargs="+", help="each with circuit.circuit, .hints and .witness")
+    option("folders", type=Path, nargs="+", help="each with an exporter's files, named circuit")
     option("--srs", type=Path, metavar="FILE", help="as for gpuprove")
     option("--insecure-test-srs", action="store_true", help="as for gpuprove")
 
