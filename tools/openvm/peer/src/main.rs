@@ -168,6 +168,6 @@ fn main() -> Result<()> {
     bench.time(*bench.engine.device().prover_config(), options.proofs, false)?;
     bench.pin_witness()?;
     bench.time(FAST[FAST.len() - 1], 1, true)?;
-    bench.grow_pool(device_memory_used() / 2 * 3);
+    bench.grow_pool(device_memory_used() / 4 * 5);
     FAST.into_iter().try_for_each(|config| bench.time(config, options.proofs, true))
 }
