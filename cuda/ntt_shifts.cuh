@@ -33,12 +33,9 @@ struct Unreduced {
 
     /* For a number that is not negative. Adding 2^64 - p more carries if it is p or above. */
     GP_DEVICE_FN Goldilocks reduced() const {
-        Goldilocks out(low, high);
+        Word out = {low, high};
         mad_cc(out.low, out.high, top + 1, UINT32_MAX);
-        const uint32_t excess = addc(UINT32_MAX, 0);
-        out.low = sub_cc(out.low, excess);
-        out.high = subc(out.high, 0);
-        return out;
+        return lifted(out, addc(UINT32_MAX, 0));
     }
 
   private:

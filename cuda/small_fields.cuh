@@ -4,64 +4,36 @@
 #ifndef GP_CUDA_SMALL_FIELDS_CUH
 #define GP_CUDA_SMALL_FIELDS_CUH
 
-#include <carry.cuh>
-
 #include "context.cuh"
 
 #include "babybear.cuh"
+#include "matrix/words.cuh"
 
 namespace gp {
 
-/* p = 2^64 - 2^32 + 1, so 2^64 = 2^32 - 1, and 1 / p = 2^32 + 1 modulo 2^64. */
-struct alignas(8) Goldilocks {
+struct Goldilocks : Word {
     using Factor = Goldilocks;
     static constexpr gp_field ID = GP_GOLDILOCKS;
-    uint32_t low, high;
 
-    __host__ __device__ constexpr Goldilocks(uint32_t low_ = 0, uint32_t high_ = 0)
-        : low(low_), high(high_) {}
-    explicit Goldilocks(const gp_element &a) {
-        const uint64_t word = uint64_t((__uint128_t(a.word) << 64) % GP_GOLDILOCKS_P);
-        *this = {uint32_t(word), uint32_t(word >> 32)};
-    }
+    __host__ __device__ constexpr Goldilocks(Word a = {}) : Word(a) {}
+    explicit Goldilocks(const gp_element &a)
+        : Word(word_of(uint64_t((__uint128_t(a.word) << 64) % GP_GOLDILOCKS_P))) {}
 
     static GP_DEVICE_FN Goldilocks one() {
-        return {UINT32_MAX, 0};
+        return word_of(UINT32_MAX);
     }
     GP_DEVICE_FN Goldilocks reduced() const {
         return *this;
     }
 
-    /* Also right for b = p. After a borrow, adding p is subtracting 2^32 - 1. */
-    friend GP_DEVICE_FN Goldilocks operator-(Goldilocks a, Goldilocks b) {
-        a.low = sub_cc(a.low, b.low);
-        a.high = subc_cc(a.high, b.high);
-        const uint32_t borrow = subc(0, 0);
-        a.low = sub_cc(a.low, borrow);
-        a.high = subc(a.high, 0);
-        return a;
-    }
-
     friend GP_DEVICE_FN Goldilocks operator+(Goldilocks a, Goldilocks b) {
-        b.low = sub_cc(1, b.low);
-        b.high = subc(UINT32_MAX, b.high);
-        return a - b;
+        return Word(a) + Word(b);
     }
-
-    /* With m = (low half of the product) / p, the result is its high half less that of m * p. */
+    friend GP_DEVICE_FN Goldilocks operator-(Goldilocks a, Goldilocks b) {
+        return Word(a) - Word(b);
+    }
     friend GP_DEVICE_FN Goldilocks operator*(Goldilocks a, Goldilocks b) {
-        const __uint128_t product = __uint128_t(a.word()) * b.word();
-        const uint32_t m_low = uint32_t(product), m_high = add_cc(uint32_t(product >> 32), m_low);
-        const uint32_t excess = addc(m_high, 0);
-        Goldilocks multiple;
-        multiple.low = sub_cc(m_low, excess);
-        multiple.high = subc(m_high, 0);
-        return Goldilocks(uint32_t(product >> 64), uint32_t(product >> 96)) - multiple;
-    }
-
-  private:
-    GP_DEVICE_FN uint64_t word() const {
-        return uint64_t(high) << 32 | low;
+        return Word(a) * Word(b);
     }
 };
 
