@@ -16,6 +16,7 @@ cuda_sources = files(
     'shares.cu',
     'sumcheck/fractions.cu',
     'sumcheck/multilinear.cu',
+    'sumcheck/sums.cu',
     'transfer.cu',
 )
 

@@ -11,6 +11,8 @@ namespace gp::sumcheck {
 
 extern const gp_sumcheck_kernels KERNELS;
 
+void prefix_sums(gp_backend *b, gp_bb *cells, unsigned log_rows, size_t columns);
+void interpolate(gp_backend *b, gp_bb *cells, unsigned log_rows, size_t columns);
 void add_fractions(gp_backend *b, gp_bb *const *out, const gp_fractions *in);
 void fraction_rounds(gp_backend *b, gp_bb4 *host, const gp_fraction_rounds *rounds);
 

@@ -176,6 +176,7 @@ void take_totals(Context &c, gp_bb4 *host, unsigned count) {
     if (await_reply(c, reply)) memcpy(host, reply.words, count * sizeof *host);
 }
 
-const gp_sumcheck_kernels KERNELS = {eq, halve, product_round, add_fractions, fraction_rounds};
+const gp_sumcheck_kernels KERNELS = {eq,          halve,         product_round,  prefix_sums,
+                                     interpolate, add_fractions, fraction_rounds};
 
 } // namespace gp::sumcheck

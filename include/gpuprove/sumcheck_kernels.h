@@ -89,6 +89,11 @@ struct gp_sumcheck_kernels {
      * half of in's, rounded up; the sums are then over `folded`. */
     void (*product_round)(gp_backend *b, gp_bb4 *host, const gp_factors *folded,
                           const gp_factors *in, gp_bb4 x);
+    /* In place, in columns of BabyBear: row r becomes the sum of the rows up to and with r. */
+    void (*prefix_sums)(gp_backend *b, gp_bb *cells, unsigned log_rows, size_t columns);
+    /* Likewise, a multilinear polynomial's values become its coefficients: row r that of the
+     * product of the variables whose bits r has. */
+    void (*interpolate)(gp_backend *b, gp_bb *cells, unsigned log_rows, size_t columns);
 
     /* Writes those of the next GP_TREE_STEP levels above `in` that are not NULL, as nodes. Level i
      * has gp_fraction_rows(in, i + 1) rows. */

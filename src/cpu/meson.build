@@ -55,6 +55,7 @@ cpu_backend = declare_dependency(
         'matrix/columns.c',
         'matrix/trees.c',
         'memory.c',
+        'sumcheck/sums.c',
     ),
     link_whole: cpu_libraries,
 )

@@ -1,4 +1,4 @@
-/* Tables of eq, halving, and the rounds of a product. */
+/* Tables of eq, halving, the rounds of a product, and sums along columns. */
 #include "quartics.h"
 
 enum { MANY = 70 }; /* more than one launch takes */
@@ -127,12 +127,64 @@ static void test_product_round(void) {
         check_product_round(length, 1 + turn++ % GP_MAX_FACTORS, folds);
 }
 
+static gp_bb *changeable(const gp_bb *host, size_t n) {
+    gp_bb *out = device_output(n * sizeof *out);
+    KERNEL(upload, out, host, n * sizeof *out, GP_DENSE);
+    return out;
+}
+
+static void test_prefix_sums(void) {
+    for (unsigned log_rows = 0; log_rows <= 14; log_rows++) {
+        const size_t rows = (size_t)1 << log_rows, n = rows * (1 + random_below(4));
+        begin_check("%zu cells in columns of %zu", n, rows);
+        gp_bb *host = random_elements(GP_BABYBEAR, n), *cells = changeable(host, n);
+        SUMCHECK(prefix_sums, cells, log_rows, n / rows);
+        uint64_t sum = 0;
+        for (size_t i = 0; i < n; i++) {
+            sum = host[i] + (i % rows ? sum : 0);
+            host[i] = gp_bb_from_u64(sum);
+        }
+        expect_elements(cells, host, n, sizeof *cells);
+        end_check();
+    }
+}
+
+/* A value is the sum of the coefficients whose variables are all 1 there. */
+static void test_interpolate(void) {
+    for (unsigned log_rows = 0; log_rows <= 13; log_rows++) {
+        const size_t rows = (size_t)1 << log_rows, n = rows * (1 + random_below(4));
+        begin_check("%zu cells in columns of %zu", n, rows);
+        const gp_bb *coefficients = random_elements(GP_BABYBEAR, n);
+        gp_bb *values = host_buffer(n * sizeof *values);
+        for (size_t i = 0; i < n; i++) {
+            const size_t r = i % rows;
+            values[i] = coefficients[i - r];
+            for (size_t subset = r; subset; subset = (subset - 1) & r)
+                values[i] = gp_bb_add(values[i], coefficients[i - r + subset]);
+        }
+        gp_bb *cells = changeable(values, n);
+        SUMCHECK(interpolate, cells, log_rows, n / rows);
+        expect_elements(cells, coefficients, n, sizeof *cells);
+        end_check();
+    }
+}
+
 const test_case MULTILINEAR_CASES[] = {
     {"sumcheck_eq", test_eq},
     {"sumcheck_halve", test_halve},
     {"sumcheck_product_round", test_product_round},
+    {"sumcheck_prefix_sums", test_prefix_sums},
+    {"sumcheck_interpolate", test_interpolate},
     {0},
 };
+
+enum { TRIPS = 100 };
+
+static void make_trips(const gp_bb *in) {
+    gp_bb host[32];
+    for (int i = 0; i < TRIPS; i++)
+        KERNEL(download, host, in, sizeof host, GP_DENSE);
+}
 
 static void bench_multilinear(void) {
     FOR_BENCH_SIZES(log_n, 24) {
@@ -148,8 +200,9 @@ static void bench_multilinear(void) {
             TIMED(count == 2 ? "halve and sum, 2 factors" : "halve and sum, 5 factors", log_n,
                   SUMCHECK(product_round, sums, &(gp_factors){out, n / 2, n / 2, count},
                            &(gp_factors){in, n, n, count}, point[0]));
-        TIMED_EACH("download, 128 bytes", log_n, 100, for (int i = 0; i < 100; i++))
-        KERNEL(download, point, in, 128, GP_DENSE);
+        TIMED("prefix sums, 4 columns", log_n, SUMCHECK(prefix_sums, in, log_n, 4));
+        TIMED("interpolate, 4 columns", log_n, SUMCHECK(interpolate, in, log_n, 4));
+        TIMED_EACH("download, 128 bytes", log_n, TRIPS, make_trips(in));
         end_check();
     }
 }

@@ -138,6 +138,51 @@ static void test_product(void) {
         run_length(product_job, LENGTHS[i]);
 }
 
+static void expect_column(trial *t, gp_matrix column, const gp_bb4 *expected) {
+    static gp_bb cells[GP_BB4_DEGREE * MAX_ROWS];
+    gp_matrix_read(cells, column);
+    for (size_t i = 0; is_real(t) && i < GP_BB4_DEGREE * column.rows; i++)
+        compare("cell", i, &cells[i], &expected[i % column.rows].c[i / column.rows], sizeof *cells);
+}
+
+/* More tables than one call of a kernel takes, as views of two blocks. */
+static void tables_job(trial *t) {
+    enum { COUNT = 70, BITS = 5, ROOM = GP_BB4_DEGREE << BITS };
+    gp_bb4 point[7 + BITS], expected[1 << BITS];
+    for (size_t i = 0; i < GP_COUNT(point); i++)
+        point[i] = drawn_quartic(t);
+    const gp_bb4 scale = drawn_quartic(t), x = drawn_quartic(t);
+    const gp_matrix rooms[] = {gp_bb_matrix_new(t->device, ROOM, COUNT),
+                               gp_bb_matrix_new(t->device, ROOM, COUNT)};
+    gp_matrix tables[COUNT], halves[COUNT];
+    unsigned firsts[COUNT];
+    for (unsigned i = 0; i < COUNT; i++) {
+        tables[i] = gp_matrix_view(rooms[0], (size_t)i * ROOM, 2u << i % BITS, GP_BB4_DEGREE);
+        halves[i] = gp_matrix_view(rooms[1], (size_t)i * ROOM, 1u << i % BITS, GP_BB4_DEGREE);
+        firsts[i] = i % 7;
+    }
+    gp_matrix_eq_tables(tables, firsts, COUNT, point, scale);
+    gp_matrix_halve(halves, tables, COUNT, x);
+    for (unsigned i = 0; i < COUNT; i++) {
+        const gp_bb4 *own = point + firsts[i];
+        gp_eq_corners(expected, own + 1, i % BITS, gp_bb4_mul(scale, gp_eq_cube(own, &x, 1)));
+        expect_column(t, halves[i], expected);
+    }
+
+    /* eq(a, X) is 1 - a + (2a - 1) X. */
+    const gp_matrix pair = tables[0];
+    gp_matrix_eq(pair, &x, gp_bb4_of(1));
+    gp_matrix_interpolate_multilinear(pair);
+    const gp_bb4 at_0 = gp_bb4_sub(gp_bb4_of(1), x);
+    expect_column(t, pair, (gp_bb4[]){at_0, gp_bb4_sub(x, at_0)});
+    gp_matrix_prefix_sums(pair);
+    expect_column(t, pair, (gp_bb4[]){at_0, x});
+}
+
+static void test_tables(void) {
+    run_length(tables_job, 1);
+}
+
 static void test_eq_round(void) {
     for (unsigned degree = 1; degree <= GP_MAX_ROUND_DEGREE; degree++) {
         const gp_bb4 xi = random_quartic(), slope = random_quartic();
@@ -238,6 +283,7 @@ static void test_gkr(void) {
 const test_case SUMCHECK_CASES[] = {
     {"sumcheck: the extension", test_extension},
     {"sumcheck: products", test_product},
+    {"sumcheck: tables", test_tables},
     {"sumcheck: eq factored out", test_eq_round},
     {"sumcheck: GKR", test_gkr},
     {0},

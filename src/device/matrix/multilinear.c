@@ -50,6 +50,20 @@ void gp_matrix_halve(const gp_matrix *out, const gp_matrix *in, size_t count, gp
     }
 }
 
+void gp_matrix_prefix_sums(gp_matrix matrix) {
+    GP_REQUIRE(matrix.device, gp_matrix_field(matrix) == GP_BABYBEAR);
+    GP_BRING(matrix.block);
+    GP_SUMCHECK_RUN(gp_holder(matrix), prefix_sums, gp_cells(matrix), gp_log2_up(matrix.rows),
+                    matrix.columns);
+}
+
+void gp_matrix_interpolate_multilinear(gp_matrix matrix) {
+    GP_REQUIRE(matrix.device, gp_matrix_field(matrix) == GP_BABYBEAR);
+    GP_BRING(matrix.block);
+    GP_SUMCHECK_RUN(gp_holder(matrix), interpolate, gp_cells(matrix), gp_log2_up(matrix.rows),
+                    matrix.columns);
+}
+
 static gp_factors factors_of(const gp_product *product) {
     return (gp_factors){gp_cells(product->factors), product->factors.rows, product->length,
                         (unsigned)(product->factors.columns / GP_BB4_DEGREE)};
