@@ -6,9 +6,12 @@ cuda_sources = files(
     'lagrange.cu',
     'link.cu',
     'map.cu',
+    'matrix/blocks.cu',
     'matrix/columns.cu',
     'matrix/routines.cu',
+    'matrix/scripts.cu',
     'matrix/source.cu',
+    'matrix/source_babybear.cu',
     'matrix/trees.cu',
     'msm.cu',
     'ntt.cu',
@@ -24,7 +27,12 @@ fs = import('fs')
 configure_file(
     input: 'matrix/headers.h.in',
     output: 'routine_headers.h',
-    configuration: {'CARRY': fs.read('ptx/carry.cuh'), 'WORDS': fs.read('matrix/words.cuh')},
+    configuration: {
+        'BABYBEAR': fs.read('babybear.cuh'),
+        'CARRY': fs.read('ptx/carry.cuh'),
+        'COURSE': fs.read('matrix/course.cuh'),
+        'WORDS': fs.read('matrix/words.cuh'),
+    },
 )
 
 if not add_languages('cuda', required: get_option('cuda'), native: false)

@@ -203,8 +203,9 @@ size_t run_size(gp_backend *, const gp_routine *) {
 } // namespace
 
 const gp_matrix_kernels KERNELS = {
-    gather,        pick,       powers, prepare,     run_size,   run,   grand_product_size,
-    grand_product, weigh_size, weigh,  hash_leaves, hash_nodes, grind,
+    gather,        pick,          powers,      prepare,     run_size,   run,   grand_product_size,
+    grand_product, weigh_size,    weigh,       hash_leaves, hash_nodes, grind, interpret_size,
+    interpret,     extend_blocks, fold_blocks,
 };
 
 } // namespace gp::matrix

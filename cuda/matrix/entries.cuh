@@ -14,6 +14,11 @@ void run(gp_backend *b, const gp_routine *routine, const gp_routine_data *data, 
 void hash_leaves(gp_backend *b, gp_digest *out, const gp_leaves *leaves);
 void hash_nodes(gp_backend *b, gp_digest *out, const gp_digest *in, size_t n, gp_hash hash);
 void grind(gp_backend *b, uint32_t *out, const gp_puzzle *puzzle, uint64_t first, uint32_t count);
+size_t interpret_size(gp_backend *b, const gp_task *tasks, size_t count);
+void interpret(gp_backend *b, const gp_task *tasks, size_t count, void *scratch);
+void extend_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n);
+void fold_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n,
+                 const gp_bb4 *weights);
 
 /* Drops what `prepare` has loaded. */
 void unload_all(Context &c);

@@ -14,8 +14,10 @@
 
 namespace gp {
 
-/* By their routines' bytes. */
-struct Modules : std::map<std::string, matrix::Module, std::less<>> {};
+/* By their routines' kinds, and then bytes. */
+struct Modules {
+    std::map<std::string, matrix::Module, std::less<>> of_kind[GP_BB_SCALED_SUM + 1];
+};
 
 namespace matrix {
 namespace {
@@ -62,15 +64,17 @@ void load_missing(Context &c, const gp_routine *routines, size_t count) {
     if (!c.modules) c.modules = new Modules;
     std::vector<const gp_routine *> missing;
     for (const gp_routine *routine = routines; routine < routines + count; routine++) {
-        const auto same = [&](auto other) { return bytes_of(*other) == bytes_of(*routine); };
-        if (!c.modules->count(bytes_of(*routine)) &&
+        const auto same = [&](auto other) {
+            return other->kind == routine->kind && bytes_of(*other) == bytes_of(*routine);
+        };
+        if (!c.modules->of_kind[routine->kind].count(bytes_of(*routine)) &&
             std::none_of(missing.begin(), missing.end(), same))
             missing.push_back(routine);
     }
     if (missing.empty()) return;
     const std::vector<string> codes = codes_for(missing, c.capability);
     for (size_t i = 0; i < missing.size(); i++)
-        c.modules->emplace(bytes_of(*missing[i]), load(codes[i]));
+        c.modules->of_kind[missing[i]->kind].emplace(bytes_of(*missing[i]), load(codes[i]));
 }
 
 } // namespace
@@ -90,20 +94,30 @@ void run(gp_backend *b, const gp_routine *routine, const gp_routine_data *data, 
     Context &c = enter(b);
     if (c.error != cudaSuccess) return;
     Arguments arguments;
-    std::copy_n(data->sources, int(GP_SOURCES), arguments.sources);
-    arguments.rows = data->rows;
-    std::transform(data->uniforms, data->uniforms + routine->uniforms, arguments.uniforms,
-                   montgomery);
-    arguments.uniforms[routine->uniforms] = 0;
-    c.check(launch(c.modules->find(bytes_of(*routine))->second,
-                   unsigned(gp_div_up(data->rows, ROUTINE_THREADS)), c.stream, arguments));
+    dim3 grid(unsigned(gp_div_up(data->rows, ROUTINE_THREADS)));
+    const uint64_t *end = data->uniforms + routine->uniforms;
+    if (routine->kind == GP_GL_MAP) {
+        auto &own = arguments.goldilocks;
+        std::copy_n(data->sources, int(GP_SOURCES), own.sources);
+        own.rows = data->rows;
+        *std::transform(data->uniforms, end, own.uniforms, montgomery) = 0;
+    } else {
+        auto &own = arguments.babybear;
+        own.course = course_of(*data);
+        grid.y = own.course.layers;
+        const auto scaled = [](uint64_t a) { return gp_bb_from_u64(a << 32); };
+        std::fill_n(std::transform(data->uniforms, end, own.uniforms, scaled), 2, 0);
+    }
+    c.check(launch(c.modules->of_kind[routine->kind].find(bytes_of(*routine))->second, grid,
+                   c.stream, arguments));
 }
 
 void unload_all(Context &c) {
     if (!c.modules) return;
     cudaStreamSynchronize(c.stream);
-    for (const auto &entry : *c.modules)
-        unload(entry.second);
+    for (const auto &modules : c.modules->of_kind)
+        for (const auto &entry : modules)
+            unload(entry.second);
     delete c.modules;
 }
 

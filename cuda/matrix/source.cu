@@ -1,4 +1,4 @@
-/* Writes a routine as CUDA, and chooses where to reduce.
+/* Writes a routine over Goldilocks as CUDA, and chooses where to reduce.
  *
  * Values are in Montgomery form from load to store. Step i's is the Word w<i>, or not yet reduced
  * the Sum s<i> or the Products p<i>. */
@@ -184,6 +184,7 @@ class Writer {
 
 /* Two blocks to a multiprocessor leave a thread 128 registers. */
 string source_of(const gp_routine &routine) {
+    if (routine.kind != GP_GL_MAP) return babybear_source_of(routine);
     const string threads = to_string(ROUTINE_THREADS);
     return "#include \"words.cuh\"\n"
            "using namespace gp;\n"

@@ -35,10 +35,12 @@ void *driver() {
     return library;
 }
 
-constexpr int HEADERS = 3, OPTIONS = 2;
-const char *const HEADER_NAMES[HEADERS] = {"cstdint", "carry.cuh", "words.cuh"};
+constexpr int HEADERS = 5, OPTIONS = 2;
+const char *const HEADER_NAMES[HEADERS] = {"cstdint", "carry.cuh", "words.cuh", "../babybear.cuh",
+                                           "course.cuh"};
 const char *const HEADER_TEXTS[HEADERS] = {
-    "using uint32_t = unsigned; using uint64_t = unsigned long long;", CARRY_TEXT, WORDS_TEXT};
+    "using uint32_t = unsigned; using uint64_t = unsigned long long;", CARRY_TEXT, WORDS_TEXT,
+    BABYBEAR_TEXT, COURSE_TEXT};
 const char *const OPTION_TEXTS[OPTIONS] = {"--std=c++17", "--device-int128"};
 
 /* nvrtcGetCUBIN or nvrtcGetProgramLog. */
@@ -95,9 +97,9 @@ void unload(Module module) {
 }
 
 /* The driver numbers its errors as the runtime does. */
-cudaError_t launch(Module module, unsigned blocks, cudaStream_t stream, Arguments &arguments) {
+cudaError_t launch(Module module, dim3 grid, cudaStream_t stream, Arguments &arguments) {
     void *parameters[] = {&arguments};
-    return cudaError_t(call(driver(), "cuLaunchKernel", module.kernel, blocks, 1u, 1u,
+    return cudaError_t(call(driver(), "cuLaunchKernel", module.kernel, grid.x, grid.y, 1u,
                             ROUTINE_THREADS, 1u, 1u, 0u, stream, parameters,
                             static_cast<void **>(nullptr)));
 }

@@ -1,4 +1,5 @@
 /* Tables of eq, halving, the rounds of a product, and the table of all. */
+#include "../batch.cuh"
 #include "../reply.cuh"
 #include "entries.cuh"
 
@@ -13,40 +14,6 @@ GP_DEVICE_FN void store(gp_bb *out, size_t rows, size_t r, Bb4 a) {
 #pragma unroll
     for (unsigned i = 0; i < 4; i++)
         out[i * rows + r] = a.c[i].word;
-}
-
-/* Items of any sizes that share a launch, each with whole blocks. */
-template <class Item>
-struct Batch {
-    static constexpr unsigned ROOM = 64;
-    Item items[ROOM];
-    unsigned first_blocks[ROOM];
-
-    /* This block's item, and the thread's number within it. */
-    GP_DEVICE_FN const Item &find(size_t &thread) const {
-        unsigned i = 0;
-#pragma unroll
-        for (unsigned step = ROOM / 2; step; step /= 2)
-            if (first_blocks[i + step] <= blockIdx.x) i += step;
-        thread = size_t(blockIdx.x - first_blocks[i]) * BLOCK + threadIdx.x;
-        return items[i];
-    }
-};
-
-template <class Item, class Threads, class Kernel, class... Arguments>
-void launch_batches(Context &c, const Item *items, size_t count, Threads threads_of, Kernel kernel,
-                    Arguments... arguments) {
-    for (size_t first = 0; first < count; first += Batch<Item>::ROOM) {
-        Batch<Item> batch = {};
-        unsigned blocks = 0;
-        for (unsigned i = 0; i < Batch<Item>::ROOM; i++) {
-            batch.first_blocks[i] = blocks;
-            if (first + i >= count) continue;
-            batch.items[i] = items[first + i];
-            blocks += unsigned(gp_div_up(threads_of(items[first + i]), BLOCK));
-        }
-        c.launch(kernel, blocks, BLOCK, 0, batch, arguments...);
-    }
 }
 
 /* A thread takes every value of this many highest bits, at one product for each. */
@@ -84,7 +51,7 @@ void eq(gp_backend *b, const gp_eq_table *tables, size_t count, const gp_bb4 *po
         if (tables[i].count) coordinates = max(coordinates, tables[i].first + tables[i].count);
     launch_batches(
         enter(b), tables, count,
-        [](const gp_eq_table &table) { return size_t(1) << shared_bits(table); }, write_eq,
+        [](const gp_eq_table &table) { return size_t(1) << shared_bits(table); }, write_eq, 0,
         Point::of(point, coordinates), plain(scale));
 }
 
@@ -102,7 +69,7 @@ __global__ void halve_rows(const __grid_constant__ Batch<gp_halving> batch,
 void halve(gp_backend *b, const gp_halving *halvings, size_t count, gp_bb4 x) {
     launch_batches(
         enter(b), halvings, count, [](const gp_halving &h) { return h.columns << h.log_rows; },
-        halve_rows, factor(x));
+        halve_rows, 0, factor(x));
 }
 
 GP_DEVICE_FN Bb4 load(const gp_factors &in, unsigned column, size_t r) {

@@ -6,8 +6,8 @@
 #define GPUPROVE_MATRIX_KERNELS_H
 
 #include "gpuprove/backend.h"
+#include "gpuprove/pass_kernels.h"
 #include "gpuprove/poseidon2.h"
-#include "gpuprove/routine.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -61,6 +61,16 @@ struct gp_matrix_kernels {
     /* out[0] is the least i < count for which first + i solves the puzzle, or GP_NO_NONCE. */
     void (*grind)(gp_backend *b, uint32_t *out, const gp_puzzle *puzzle, uint64_t first,
                   uint32_t count);
+
+    /* Lists and weights are on the host. Tasks may add to the same sums. */
+    size_t (*interpret_size)(gp_backend *b, const gp_task *tasks, size_t count);
+    void (*interpret)(gp_backend *b, const gp_task *tasks, size_t count, void *scratch);
+    /* Each `out` is [coset][column][row]: the blocks' polynomials there, in Montgomery form. */
+    void (*extend_blocks)(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n);
+    /* Each `out` has a column of the extension for each column, and a row for each block: the sum
+     * of its n values times `weights`, in Montgomery form. */
+    void (*fold_blocks)(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n,
+                        const gp_bb4 *weights);
 };
 
 #ifdef __cplusplus

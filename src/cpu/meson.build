@@ -12,7 +12,14 @@ cpu_templates = files(
 
 # Those for the fields of one word, by its bits.
 word_templates = {
-    '32': files('ntt_tmpl.c', 'sumcheck/fractions_tmpl.c', 'sumcheck/multilinear_tmpl.c'),
+    '32': files(
+        'matrix/blocks_tmpl.c',
+        'matrix/rows_tmpl.c',
+        'matrix/scripts_tmpl.c',
+        'ntt_tmpl.c',
+        'sumcheck/fractions_tmpl.c',
+        'sumcheck/multilinear_tmpl.c',
+    ),
     '64': files('matrix/goldilocks_hash_tmpl.c', 'matrix/rows_tmpl.c', 'ntt_tmpl.c'),
 }
 

@@ -3,6 +3,7 @@
 
 #define INNER(entry, ...) inner(b)->matrix_kernels->entry(inner(b), __VA_ARGS__)
 #define GL sizeof(gp_gl)
+#define BB sizeof(gp_bb)
 #define EXT sizeof(gp_ext)
 #define DIGEST sizeof(gp_digest)
 
@@ -36,16 +37,38 @@ static size_t run_size(gp_backend *b, const gp_routine *routine) {
     return INNER(run_size, routine);
 }
 
+/* Over BabyBear: a column of one of a map's planes, or one of a sum's outputs and its weights. */
+static bool note_output(gp_backend *b, const gp_routine_data *data, gp_routine_kind kind,
+                        size_t column, size_t plane) {
+    const gp_course *course = &data->course;
+    if (!gp_is_sum(kind)) {
+        const gp_bb *out = data->sources[GP_OUTPUT];
+        return QUEUES(WRITES(out + plane * course->plane + column * data->rows, data->rows, BB));
+    }
+    const size_t count = GP_BB4_DEGREE * course->layers << course->log_period;
+    const size_t last = (data->rows - 1) >> course->log_period << course->log_step;
+    const uint64_t *sums = data->sources[GP_OUTPUT];
+    return QUEUES(WRITES(sums + column * count, count, sizeof *sums),
+                  READS(course->weights, (GP_BB4_DEGREE - 1) * course->plane + last + 1, BB));
+}
+
 /* Each source, from its start to the last column that is touched. */
 static void run(gp_backend *b, const gp_routine *routine, const gp_routine_data *data,
                 void *scratch) {
     extent extents[GP_SOURCES + 1] = {[GP_SOURCES] = SCRATCH(run_size(b, routine))};
+    const bool babybear = routine->kind != GP_GL_MAP;
+    const size_t size = babybear ? BB : GL;
+    const size_t skipped = babybear ? (data->course.layers - 1) * data->course.layer_stride : 0;
     for (const gp_op *step = routine->steps; step < routine->steps + routine->count; step++) {
+        if (step->kind == GP_OP_STORE && babybear) {
+            if (!note_output(b, data, routine->kind, step->b, step->c)) return;
+            continue;
+        }
         if (step->kind != GP_OP_LOAD && step->kind != GP_OP_STORE) continue;
         const size_t i = step->kind == GP_OP_LOAD ? step->a : GP_OUTPUT;
-        const size_t count = gp_max(extents[i].bytes / GL, (step->b + 1) * data->rows);
-        extents[i] = array(i == GP_OUTPUT ? "the output" : "an input", data->sources[i], count, GL,
-                           i == GP_OUTPUT);
+        const size_t count = gp_max(extents[i].bytes / size, skipped + (step->b + 1) * data->rows);
+        extents[i] = array(i == GP_OUTPUT ? "the output" : "an input", data->sources[i], count,
+                           size, i == GP_OUTPUT);
     }
     shard_of(b)->computes = true;
     if (note_call(shard_of(b), KERNELS, __func__, extents, GP_COUNT(extents)))
@@ -89,9 +112,52 @@ static void grind(gp_backend *b, uint32_t *out, const gp_puzzle *puzzle, uint64_
     if (COMPUTES(WRITES(out, 1, sizeof *out))) INNER(grind, out, puzzle, first, count);
 }
 
+static size_t interpret_size(gp_backend *b, const gp_task *tasks, size_t count) {
+    return INNER(interpret_size, tasks, count);
+}
+
+/* The script lies in the back end's memory, so of each source only the first column counts. */
+static void interpret(gp_backend *b, const gp_task *tasks, size_t count, void *scratch) {
+    bool allowed = COMPUTES(SCRATCH(interpret_size(b, tasks, count)));
+    for (const gp_task *task = tasks; task < tasks + count; task++) {
+        const gp_script *script = &task->script;
+        const size_t rows = task->data.rows * (task->lines ? 2 * GP_BB4_DEGREE : 1);
+        allowed &= QUEUES(READS(script->instructions, 1, sizeof *script->instructions),
+                          READS(script->ends, script->pieces, sizeof *script->ends));
+        for (size_t i = 0; i < GP_OUTPUT; i++)
+            allowed &= QUEUES(READS(task->data.sources[i], task->data.sources[i] ? rows : 0, BB));
+        allowed &= note_output(b, &task->data, script->kind, 0, 0);
+    }
+    if (allowed) INNER(interpret, tasks, count, scratch);
+}
+
+static bool note_blocks(gp_backend *b, const gp_blocks *job, size_t written) {
+    bool allowed = COMPUTES(WRITES(job->out, job->columns * written, BB),
+                            READS(job->cells, job->columns, sizeof *job->cells));
+    for (size_t i = 0; i < GP_OUTPUT; i++)
+        allowed &= QUEUES(READS(job->sources[i], job->sources[i] ? job->height : 0, BB));
+    return allowed;
+}
+
+static void extend_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n) {
+    bool allowed = true;
+    for (const gp_blocks *job = jobs; job < jobs + count; job++)
+        allowed &= note_blocks(b, job, job->cosets * job->rows);
+    if (allowed) INNER(extend_blocks, jobs, count, log_n);
+}
+
+static void fold_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n,
+                        const gp_bb4 *weights) {
+    bool allowed = true;
+    for (const gp_blocks *job = jobs; job < jobs + count; job++)
+        allowed &= note_blocks(b, job, GP_BB4_DEGREE * job->rows >> log_n);
+    if (allowed) INNER(fold_blocks, jobs, count, log_n, weights);
+}
+
 /* Without names, so that a new entry cannot go unchecked. */
 #pragma GCC diagnostic error "-Wmissing-field-initializers"
 const gp_matrix_kernels CHECKED_MATRIX = {
-    gather,        pick,       powers, prepare,     run_size,   run,   grand_product_size,
-    grand_product, weigh_size, weigh,  hash_leaves, hash_nodes, grind,
+    gather,        pick,          powers,      prepare,     run_size,   run,   grand_product_size,
+    grand_product, weigh_size,    weigh,       hash_leaves, hash_nodes, grind, interpret_size,
+    interpret,     extend_blocks, fold_blocks,
 };

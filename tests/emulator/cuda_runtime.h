@@ -59,6 +59,10 @@ inline void atomicMin(uint32_t *least, uint32_t value) {
     *least = min(*least, value);
 }
 
+inline int __clz(int value) {
+    return value ? __builtin_clz(value) : 32;
+}
+
 inline uint32_t __brev(uint32_t value) {
     uint32_t out = 0;
     for (int bit = 0; bit < 32; bit++)

@@ -24,7 +24,16 @@ const char PROLOGUE[] = R"(
 #define __forceinline__ inline
 #define __noinline__
 #define __launch_bounds__(...)
-static struct { unsigned x; } blockIdx, threadIdx;
+#define __shared__ static
+static struct { unsigned x, y; } blockIdx, threadIdx;
+static void (*barrier)();
+static void __syncthreads() {
+    const unsigned own = threadIdx.x;
+    barrier();
+    threadIdx.x = own;
+}
+static void atomicAdd(unsigned long long *sum, unsigned long long a) { *sum += a; }
+static uint32_t min(uint32_t a, uint32_t b) { return a < b ? a : b; }
 static uint32_t __funnelshift_l(uint32_t low, uint32_t high, unsigned shift) {
     return uint32_t((uint64_t(high) << 32 | low) << shift % 32 >> 32);
 }
@@ -32,8 +41,9 @@ static uint32_t __funnelshift_l(uint32_t low, uint32_t high, unsigned shift) {
 
 const char EPILOGUE[] = R"(
 extern "C" __attribute__((visibility("default")))
-void run_thread(const Arguments *in, unsigned block, unsigned thread) {
-    blockIdx.x = block, threadIdx.x = thread;
+void run_thread(const Arguments *in, unsigned block, unsigned layer, unsigned thread,
+                void (*wait)()) {
+    blockIdx = {block, layer}, threadIdx.x = thread, barrier = wait;
     routine(*in);
 }
 )";
@@ -60,7 +70,8 @@ struct Library : MemoryFile {
 } // namespace
 
 string describe_compiler(int) {
-    return string(GP_EMULATOR_COMPILER) + PROLOGUE + EPILOGUE + CARRY_TEXT + WORDS_TEXT;
+    return string(GP_EMULATOR_COMPILER) + PROLOGUE + EPILOGUE + CARRY_TEXT + WORDS_TEXT +
+           BABYBEAR_TEXT + COURSE_TEXT;
 }
 
 string compile(const string &source, int) {
@@ -84,12 +95,14 @@ void unload(Module module) {
     dlclose(library->handle);
 }
 
-cudaError_t launch(Module module, unsigned blocks, cudaStream_t stream, Arguments &arguments) {
+cudaError_t launch(Module module, dim3 grid, cudaStream_t stream, Arguments &arguments) {
     const auto kernel =
-        reinterpret_cast<void (*)(const Arguments *, unsigned, unsigned)>(module.kernel);
-    return emulator::launch({dim3(blocks), dim3(ROUTINE_THREADS), 0, stream}, module.kernel,
-                            {arguments.sources[GP_OUTPUT]},
-                            [=] { kernel(&arguments, blockIdx.x, threadIdx.x); });
+        reinterpret_cast<void (*)(const Arguments *, unsigned, unsigned, unsigned, void (*)())>(
+            module.kernel);
+    return emulator::launch(
+        {grid, dim3(ROUTINE_THREADS), 0, stream}, module.kernel,
+        {arguments.goldilocks.sources[GP_OUTPUT]},
+        [=] { kernel(&arguments, blockIdx.x, blockIdx.y, threadIdx.x, __syncthreads); });
 }
 
 } // namespace gp::matrix

@@ -9,8 +9,11 @@
 /* Until the routine is finished, a uniform step holds the members of a gp_uniform. */
 typedef struct {
     gp_steps *nodes, steps;
+    unsigned degree;
+    bool sums;
     const gp_node *roots;
-    size_t count, first;
+    const gp_target *targets;
+    size_t count;
 } lowering;
 
 static gp_node join(lowering *l, gp_op_kind kind, gp_node a, gp_node b) {
@@ -21,18 +24,17 @@ static gp_node times_non_residue(lowering *l, gp_node part) {
     const gp_op step = l->steps.at[part].step;
     if (step.kind == GP_OP_UNIFORM)
         return gp_steps_add(&l->steps, (gp_op){GP_OP_UNIFORM, step.a, step.b, true});
-    return join(l, GP_OP_MUL, part, gp_steps_literal(&l->steps, GP_EXT_NON_RESIDUE));
+    return join(l, GP_OP_MUL, part, gp_steps_literal(&l->steps, gp_steps_non_residue(l->nodes)));
 }
 
 /* The non-residue goes to the shallower factor, which is the likelier to be uniform or shared. */
-static void add_product(lowering *l, gp_node sum[GP_EXT_DEGREE], gp_op product) {
+static void add_product(lowering *l, gp_node *sum, gp_op product) {
     const gp_vertex *a = &l->nodes->at[product.a], *b = &l->nodes->at[product.b];
     const bool swapped = a->depth + a->varies < b->depth + b->varies;
     const gp_node *x = swapped ? b->parts : a->parts, *y = swapped ? a->parts : b->parts;
-    for (unsigned k = 0; k < GP_EXT_DEGREE; k++)
-        for (unsigned i = 0; i < GP_EXT_DEGREE; i++) {
-            const gp_node factor =
-                i <= k ? y[k - i] : times_non_residue(l, y[GP_EXT_DEGREE + k - i]);
+    for (unsigned k = 0; k < l->degree; k++)
+        for (unsigned i = 0; i < l->degree; i++) {
+            const gp_node factor = i <= k ? y[k - i] : times_non_residue(l, y[l->degree + k - i]);
             sum[k] = join(l, GP_OP_ADD, sum[k], join(l, GP_OP_MUL, x[i], factor));
         }
 }
@@ -48,11 +50,11 @@ static void lower_sum(lowering *l, gp_vertex *sum) {
         add_product(l, sum->parts, is_own_product(a) ? a->step : b->step);
         return;
     }
-    for (unsigned k = 0; k < GP_EXT_DEGREE; k++)
+    for (unsigned k = 0; k < l->degree; k++)
         sum->parts[k] = join(l, sum->step.kind, a->parts[k], b->parts[k]);
 }
 
-/* The conjugate over the norm. */
+/* The conjugate over the norm, in Goldilocks's extension. */
 static void lower_inverse(lowering *l, gp_vertex *inverse) {
     _Static_assert(GP_EXT_DEGREE == 2, "a tower needs one such step for each floor");
     const gp_node *a = l->nodes->at[inverse->step.a].parts;
@@ -79,12 +81,21 @@ static gp_node given_part(lowering *l, gp_node node, uint32_t k) {
                                        : (gp_op){GP_OP_LOAD, step.a, step.b + k, step.c});
 }
 
+/* Goldilocks has columns where BabyBear has planes. */
+static void store(lowering *l, const gp_node *parts, gp_target target) {
+    for (uint32_t k = 0; k < (target.extended ? l->degree : 1); k++)
+        gp_steps_add(&l->steps,
+                     l->steps.babybear
+                         ? (gp_op){GP_OP_STORE, parts[k], target.column, target.plane + k}
+                         : (gp_op){GP_OP_STORE, parts[k], target.column + k});
+}
+
 static void lower_node(void *context, gp_node node) {
     lowering *l = context;
     gp_vertex *vertex = &l->nodes->at[node];
     memset(vertex->parts, GP_ZERO_NODE, sizeof vertex->parts);
     if (gp_is_given(vertex))
-        for (uint32_t k = 0; k < (vertex->extended ? GP_EXT_DEGREE : 1); k++)
+        for (uint32_t k = 0; k < (vertex->extended ? l->degree : 1); k++)
             vertex->parts[k] = given_part(l, node, k);
     else if (vertex->step.kind == GP_OP_MUL)
         add_product(l, vertex->parts, vertex->step);
@@ -93,8 +104,8 @@ static void lower_node(void *context, gp_node node) {
     else
         lower_sum(l, vertex);
     for (size_t i = 0; i < l->count; i++)
-        for (unsigned k = 0; l->roots[i] == node && k < GP_EXT_DEGREE; k++)
-            join(l, GP_OP_STORE, vertex->parts[k], (uint32_t)((l->first + i) * GP_EXT_DEGREE + k));
+        if (l->roots[i] == node && (node != GP_ZERO_NODE || !l->sums))
+            store(l, vertex->parts, l->targets[i]);
 }
 
 static uint32_t *operand(gp_op *step, unsigned i) {
@@ -137,27 +148,30 @@ static void finish(gp_graph *graph, gp_routine *routine, gp_steps *steps, uint32
 }
 
 static gp_status append_routine(gp_graph *graph, gp_steps *steps) {
-    const size_t count = gp_max(count_uses(steps), 1);
+    const size_t count = count_uses(steps);
+    if (!count && !steps->failed) return GP_OK;
     gp_routine *routines =
         reallocarray(graph->routines, graph->routine_count + 1, sizeof *routines);
     if (routines) graph->routines = routines;
     gp_uniform *uniforms =
-        reallocarray(graph->uniforms, graph->uniform_count + count, sizeof *uniforms);
+        reallocarray(graph->uniforms, graph->uniform_count + count + 1, sizeof *uniforms);
     if (uniforms) graph->uniforms = uniforms;
     if (!routines || !uniforms || steps->failed) return GP_NO_MEMORY();
 
     gp_routine *routine = &routines[graph->routine_count++];
-    *routine = (gp_routine){calloc(count, sizeof(gp_op))};
+    *routine = (gp_routine){calloc(count, sizeof(gp_op)), .kind = graph->kind};
     if (!routine->steps) return GP_NO_MEMORY();
     finish(graph, routine, steps, steps->table); /* which has room, and no further use */
-    if (routine->uniforms <= GP_MAX_UNIFORMS) return GP_OK;
-    return GP_FAIL(GP_DEVICE, "an expression that cannot be split needs over %d challenges",
-                   GP_MAX_UNIFORMS);
+    _Static_assert(GP_MAX_UNIFORMS == 4000, "as the message says");
+    if (routine->uniforms > GP_MAX_UNIFORMS) graph->fault = "needs over 4000 challenges";
+    return gp_graph_status(graph);
 }
 
 gp_status gp_graph_lower(gp_graph *graph, const gp_node *nodes, size_t count, size_t first) {
-    lowering l = {&graph->steps, .roots = nodes, count, first};
-    gp_status status = gp_steps_open(&l.steps);
+    lowering l = {&graph->steps,          .degree = gp_steps_degree(&graph->steps),
+                  gp_is_sum(graph->kind), nodes,
+                  graph->targets + first, count};
+    gp_status status = gp_steps_open(&l.steps, graph->steps.babybear);
     if (status == GP_OK) status = gp_schedule(l.nodes, nodes, count, lower_node, &l);
     if (status == GP_OK) status = append_routine(graph, &l.steps);
     gp_steps_close(&l.steps);

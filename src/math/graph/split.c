@@ -18,9 +18,31 @@ typedef struct {
     size_t column; /* the mean over the terms that are tied together */
 } term;
 
+/* What a node costs, by how many of its operands (for all but a product: whether any) are in the
+ * extension. Outputs that share work may share a routine of `reach` budgets. */
+typedef struct {
+    size_t cell[2], uniform[2], sum[2], product[3], inverse[2];
+    size_t budget, reach;
+} price_list;
+
+static const price_list *prices_of(const gp_graph *graph) {
+    static const price_list GOLDILOCKS = {{2, 4},   {2, 4},          {4, 8}, {12, 8, 48},
+                                          {40, 80}, GP_ROUTINE_COST, 3};
+    static const price_list BABYBEAR = {{5}, {0, 4}, {2, 2}, {4, 6, 50}, {0}, GP_BB_ROUTINE_COST,
+                                        2};
+    static const price_list INTERPRETED = {{50}, {5, 5},        {25, 5}, {70, 70, 70},
+                                           {0},  GP_PIECE_COST, 1};
+    return graph->interpreted ? &INTERPRETED : graph->steps.babybear ? &BABYBEAR : &GOLDILOCKS;
+}
+
+size_t gp_graph_budget(const gp_graph *graph) {
+    return prices_of(graph)->budget;
+}
+
 typedef struct {
     gp_graph *graph;
     gp_steps *steps;
+    const price_list *prices;
     size_t budget, cost;
     term *terms;
     size_t count;
@@ -30,18 +52,18 @@ typedef struct {
 
 static void add_cost(void *context, gp_node node) {
     splitter *s = context;
-    const gp_vertex *vertex = &s->steps->at[node];
-    const size_t parts = vertex->extended ? GP_EXT_DEGREE : 1;
+    const gp_vertex *at = s->steps->at, *vertex = &at[node];
+    const gp_op step = vertex->step;
     if (gp_is_given(vertex))
-        s->cost += 2 * parts * (vertex->step.kind != GP_OP_LITERAL);
-    else if (vertex->step.kind == GP_OP_INVERT)
-        s->cost += 40 * parts;
-    else if (vertex->step.kind != GP_OP_MUL)
-        s->cost += 4 * parts;
-    else if (s->steps->at[vertex->step.a].extended && s->steps->at[vertex->step.b].extended)
-        s->cost += 12 * parts * parts;
+        s->cost += step.kind == GP_OP_LITERAL ? 0
+                   : vertex->varies           ? s->prices->cell[vertex->extended]
+                                              : s->prices->uniform[vertex->extended];
+    else if (step.kind == GP_OP_INVERT)
+        s->cost += s->prices->inverse[vertex->extended];
+    else if (step.kind == GP_OP_MUL)
+        s->cost += s->prices->product[at[step.a].extended + at[step.b].extended];
     else
-        s->cost += vertex->extended ? 4 * parts : 12;
+        s->cost += s->prices->sum[vertex->extended];
 }
 
 static void start_routine(splitter *s) {
@@ -158,6 +180,10 @@ static gp_node add_terms(gp_steps *steps, gp_node total, term *terms, size_t cou
     return total;
 }
 
+static gp_status emit(gp_graph *graph, const gp_node *nodes, size_t count, size_t first) {
+    return (graph->interpreted ? gp_graph_encode : gp_graph_lower)(graph, nodes, count, first);
+}
+
 /* Tied terms are parted only at twice the budget, as what they share is then computed again. */
 static gp_status lower_terms(splitter *s, size_t output) {
     const gp_op so_far = {GP_OP_LOAD_EXTENDED, GP_OUTPUT, (uint32_t)output * GP_EXT_DEGREE};
@@ -167,10 +193,11 @@ static gp_status lower_terms(splitter *s, size_t output) {
         while (end < s->count &&
                s->cost < (s->terms[end].tied ? least + 2 * s->budget : gp_max(s->budget, least)))
             cost_with(s, s->terms[end++].node);
+        const bool continues = first && !gp_is_sum(s->graph->kind);
         const gp_node total =
-            add_terms(s->steps, first ? gp_steps_add(s->steps, so_far) : GP_ZERO_NODE,
+            add_terms(s->steps, continues ? gp_steps_add(s->steps, so_far) : GP_ZERO_NODE,
                       s->terms + first, end - first);
-        GP_TRY(gp_graph_lower(s->graph, &total, 1, output));
+        GP_TRY(emit(s->graph, &total, 1, output));
     }
     return GP_OK;
 }
@@ -205,22 +232,23 @@ static void weigh_node(void *context, gp_node node) {
     }
 }
 
-/* The end of the outputs that share a routine; `first` if that one is to be split. */
+/* The end of the outputs that share a routine; `first` if that one is to be split, which
+ * takes a sum, or routines that see what earlier ones have stored. */
 static size_t end_of_routine(splitter *s, size_t first) {
     const gp_graph *graph = s->graph;
     start_routine(s);
     for (s->current = (uint32_t)first; s->current < graph->output_count; s->current++) {
         s->tied = s->current == first && graph->output_count > 1; /* later ones may be, to it */
         gp_steps_walk(s->steps, graph->outputs[s->current], weigh_node, s);
-        if (s->cost > (s->tied ? 3 : 1) * s->budget) break;
+        if (s->cost > (s->tied ? s->prices->reach : 1) * s->budget) break;
     }
-    return s->current;
+    return graph->kind == GP_BB_MAP ? gp_max(s->current, first + 1) : s->current;
 }
 
 static gp_status split(gp_graph *graph, size_t budget) {
-    splitter s = {graph, &graph->steps, budget};
+    splitter s = {graph, &graph->steps, prices_of(graph), budget};
     const gp_node *outputs = graph->outputs;
-    gp_share_linear_parts(s.steps, graph->outputs, graph->output_count);
+    if (!s.steps->babybear) gp_share_linear_parts(s.steps, graph->outputs, graph->output_count);
     s.steps->walk++;
     for (size_t i = 0; i < graph->output_count; i++) {
         gp_steps_walk(s.steps, outputs[i], count_uses, s.steps->at);
@@ -228,14 +256,13 @@ static gp_status split(gp_graph *graph, size_t budget) {
     }
     for (size_t first = 0, end = 0; first < graph->output_count;) {
         end = end_of_routine(&s, first);
-        GP_TRY(end > first ? gp_graph_lower(graph, outputs + first, end - first, first)
+        GP_TRY(end > first ? emit(graph, outputs + first, end - first, first)
                            : split_output(&s, end++));
         for (; first < end; first++)
-            s.steps->at[outputs[first]].stored = (uint32_t)(1 + first * GP_EXT_DEGREE);
+            if (!s.steps->babybear)
+                s.steps->at[outputs[first]].stored = 1 + graph->targets[first].column;
     }
-    graph->values = calloc(s.steps->count, sizeof *graph->values);
-    graph->words = calloc(graph->uniform_count + 1, sizeof *graph->words);
-    return graph->values && graph->words ? GP_OK : GP_NO_MEMORY();
+    return gp_graph_seal(graph);
 }
 
 gp_status gp_graph_compile(gp_graph *graph, size_t budget) {

@@ -28,7 +28,8 @@ static bool grow(gp_steps *steps) {
     return true;
 }
 
-gp_status gp_steps_open(gp_steps *steps) {
+gp_status gp_steps_open(gp_steps *steps, bool babybear) {
+    steps->babybear = babybear;
     if (!grow(steps)) return GP_NO_MEMORY();
     steps->at[steps->count++] = (gp_vertex){.summands = 1};
     return GP_OK;
@@ -43,7 +44,7 @@ static gp_vertex vertex_of(const gp_steps *steps, gp_op step) {
     if (!gp_operand_count(step)) {
         const bool extended = step.kind == GP_OP_LOAD_EXTENDED;
         return (gp_vertex){step, extended || step.kind == GP_OP_LOAD,
-                           extended || step.kind == GP_OP_UNIFORM, 0, 1};
+                           extended || (step.kind == GP_OP_UNIFORM && !step.b), 0, 1};
     }
     const gp_vertex *a = &steps->at[step.a];
     const gp_vertex *b = gp_operand_count(step) == 2 ? &steps->at[step.b] : a;
@@ -65,18 +66,28 @@ static gp_node intern(gp_steps *steps, gp_op step) {
     return *entry;
 }
 
-gp_node gp_steps_literal(gp_steps *steps, gp_gl value) {
+gp_node gp_steps_literal(gp_steps *steps, uint64_t value) {
     if (!value) return GP_ZERO_NODE;
     return intern(steps, (gp_op){GP_OP_LITERAL, (uint32_t)value, (uint32_t)(value >> 32)});
 }
 
-gp_ext gp_op_apply(gp_op step, gp_ext a, gp_ext b) {
+static gp_ext apply_gl(gp_op step, gp_ext a, gp_ext b) {
     if (step.kind == GP_OP_INVERT) return gp_ext_inv(a);
     if (step.kind == GP_OP_MUL) return gp_ext_mul(a, b);
     return step.kind == GP_OP_ADD ? gp_ext_add(a, b) : gp_ext_sub(a, b);
 }
 
-static bool is_literal(gp_op step, gp_gl value) {
+static gp_bb4 apply_bb(gp_op step, gp_bb4 a, gp_bb4 b) {
+    if (step.kind == GP_OP_MUL) return gp_bb4_mul(a, b);
+    return step.kind == GP_OP_ADD ? gp_bb4_add(a, b) : gp_bb4_sub(a, b);
+}
+
+gp_value gp_op_apply(const gp_steps *steps, gp_op step, gp_value a, gp_value b) {
+    if (steps->babybear) return (gp_value){.bb = apply_bb(step, a.bb, b.bb)};
+    return (gp_value){.gl = apply_gl(step, a.gl, b.gl)};
+}
+
+static bool is_literal(gp_op step, uint64_t value) {
     return step.kind == GP_OP_LITERAL && gp_literal_of(step) == value;
 }
 
@@ -85,10 +96,11 @@ gp_node gp_steps_add(gp_steps *steps, gp_op step) {
     if ((step.kind == GP_OP_ADD || step.kind == GP_OP_MUL) && step.a < step.b)
         step = (gp_op){step.kind, step.b, step.a};
     const gp_op a = steps->at[step.a].step, b = steps->at[step.b].step;
-    if (a.kind == GP_OP_LITERAL && b.kind == GP_OP_LITERAL)
-        return gp_steps_literal(
-            steps,
-            gp_op_apply(step, gp_ext_of(gp_literal_of(a), 0), gp_ext_of(gp_literal_of(b), 0)).c[0]);
+    if (a.kind == GP_OP_LITERAL && b.kind == GP_OP_LITERAL) {
+        const gp_value value =
+            gp_op_apply(steps, step, gp_value_of(gp_literal_of(a)), gp_value_of(gp_literal_of(b)));
+        return gp_steps_literal(steps, gp_value_part(steps, value, 0));
+    }
     if (step.kind == GP_OP_MUL) {
         if (is_literal(b, 0) || is_literal(a, 1)) return step.b;
         if (is_literal(b, 1)) return step.a;

@@ -78,21 +78,6 @@ void gp_swirl_commit(gp_swirl_commitment *commitment, gp_matrix stacked,
     *commitment = (gp_swirl_commitment){stacked};
 }
 
-/* ---- air: programs.c */
-
-gp_status gp_swirl_programs_new(gp_swirl_programs **programs, const gp_swirl_key *key) {
-    (void)programs, (void)key;
-    return GP_OK;
-}
-
-void gp_swirl_programs_free(gp_swirl_programs *programs) {
-    (void)programs;
-}
-
-void gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device, const gp_swirl_shape *shape) {
-    (void)programs, (void)device, (void)shape;
-}
-
 /* ---- gkr: gkr.c */
 
 gp_status gp_swirl_prove_gkr(gp_swirl_prover *p) {
@@ -104,20 +89,6 @@ gp_status gp_swirl_prove_gkr(gp_swirl_prover *p) {
             p->xi[1 + i] = SAY(gkr.rounds, 3 * (gp_rounds_before(layer) + i), 3, true);
         p->xi[0] = SAY(gkr.claims, 4 * layer, 4, true);
     }
-    return GP_OK;
-}
-
-/* ---- air: constraints.c */
-
-gp_status gp_swirl_prove_constraints(gp_swirl_prover *p) {
-    if (!load(p)) return GP_OK;
-    const unsigned d = p->parameters->degree + 1;
-    gp_duplex_challenge(&p->transcript);
-    SAY(constraints.sums, 0, 2 * p->shape->trace_count, true);
-    p->r[0] = SAY(constraints.skip, 0, gp_skip_length(p->parameters->log_skip, d), true);
-    for (size_t i = 0; i < p->shape->rounds; i++)
-        p->r[1 + i] = SAY(constraints.rounds, d * i, d, true);
-    SAY(constraints.openings, 0, 2 * p->shape->column_count, false);
     return GP_OK;
 }
 

@@ -65,7 +65,7 @@ static gp_status prove(gp_swirl_prover *p, const gp_swirl_circuit *c, gp_loaded_
     const gp_swirl_witness *w = witness.host->details;
     memcpy(p->proof->publics, w->publics, p->shape->public_count * sizeof *w->publics);
     gp_device_stage(p->device, "compile");
-    gp_swirl_prepare(p->programs, p->device, p->shape);
+    GP_TRY(gp_swirl_prepare(p->programs, p->device, p->shape));
     gp_device_stage(p->device, "commit");
     gp_swirl_commitment common;
     gp_swirl_commit(&common, finish_stacking(p, witness), p->parameters, p->strategy);

@@ -56,7 +56,8 @@ gp_status gp_swirl_programs_new(gp_swirl_programs **programs, const gp_swirl_key
 /* Takes NULL too. */
 void gp_swirl_programs_free(gp_swirl_programs *programs);
 /* Before each proof: compiles what this shape needs and the device lacks. */
-void gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device, const gp_swirl_shape *shape);
+gp_status gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device,
+                           const gp_swirl_shape *shape);
 
 /* gkr.c, which takes its leaves from leaves.c */
 
