@@ -15,8 +15,8 @@ typedef struct {
     gp_bb4 *point;    /* L: where the claim about the leaves is */
 } gp_gkr_proof;
 
-/* For at least two leaves, whose memory it may free. The levels above take 16 bytes a leaf; if
- * `thrifty`, one is computed late, and all that it needs takes 10.5. */
+/* For at least two leaves, whose memory it may free. It takes 16 more bytes a leaf; if `thrifty`,
+ * it computes one level late and takes 10. */
 void gp_gkr_prove(gp_gkr_proof *proof, gp_duplex *transcript, gp_level leaves, bool thrifty);
 
 #endif

@@ -5,55 +5,81 @@ typedef struct {
     quartic p, q;
 } fraction;
 
+/* A lane takes a run of nodes: a subtree, a group, or what folds to one pair. */
+enum { RUN = 1 << GP_TREE_STEP, COLUMNS = 2 * GP_BB4_DEGREE };
+
 static fraction add_nodes(const fraction *a, const fraction *b) {
     return (fraction){quartic_add(quartic_mul(a->p, b->q), quartic_mul(b->p, a->q)),
                       quartic_mul(a->q, b->q)};
 }
 
-/* Rows first + lane * step of the cells. */
-static fraction load_cells(const gp_fractions *in, size_t first, size_t step) {
-    const size_t rows = in->rows, numerators = in->kind == GP_NODES ? GP_BB4_DEGREE : 1;
-    fraction out = {
-        .q = quartic_spaced(in->cells + numerators * rows, rows, first, step, rows, in->padding)};
-    for (size_t i = 0; i < numerators; i++)
-        out.p.c[i] = load_spaced(in->cells + i * rows, first, step, rows, 0);
-    return out;
+static words *part(fraction *a, size_t column) {
+    return column < GP_BB4_DEGREE ? &a->p.c[column] : &a->q.c[column - GP_BB4_DEGREE];
 }
 
-/* The same of the level. */
-static fraction load(const gp_fractions *in, size_t first, size_t step) {
-    if (in->kind != GP_LEAVES_PARENTS) return load_cells(in, first, step);
-    const fraction a = load_cells(in, 2 * first, 2 * step);
-    const fraction b = load_cells(in, 2 * first + 1, 2 * step);
-    return (fraction){quartic_add(quartic_scale(b.q, a.p.c[0]), quartic_scale(a.q, b.p.c[0])),
-                      quartic_mul(a.q, b.q)};
+/* The level above the leaves, for a register of nodes from `first` on. */
+static fraction parents_of_leaves(const gp_fractions *in, size_t first) {
+    words p[2], sides[2];
+    quartic q[2];
+    load_runs(p, 2, in->cells, 2 * first, in->rows, 0);
+    for (size_t i = 0; i < GP_BB4_DEGREE; i++) {
+        load_runs(sides, 2, in->cells + (1 + i) * in->rows, 2 * first, in->rows, in->padding.c[i]);
+        q[0].c[i] = sides[0];
+        q[1].c[i] = sides[1];
+    }
+    return (fraction){quartic_add(quartic_scale(q[1], p[0]), quartic_scale(q[0], p[1])),
+                      quartic_mul(q[0], q[1])};
 }
 
-static void store(gp_bb *out, size_t rows, size_t first, size_t step, const fraction *a) {
-    for (size_t i = 0; i < GP_BB4_DEGREE; i++)
-        for (size_t lane = 0, r = first; lane < WORDS && r < rows; lane++, r += step) {
-            out[i * rows + r] = a->p.c[i][lane];
-            out[(GP_BB4_DEGREE + i) * rows + r] = a->q.c[i][lane];
+/* The lanes' runs, from run `index` on. */
+static void load(fraction *nodes, const gp_fractions *in, size_t index) {
+    if (in->kind == GP_LEAVES_PARENTS) {
+        gp_bb cells[COLUMNS][RUN * WORDS];
+        for (size_t r = 0; r < GP_COUNT(*cells); r += WORDS) {
+            fraction parents = parents_of_leaves(in, index * RUN + r);
+            for (size_t c = 0; c < COLUMNS; c++)
+                store_some(&cells[c][r], WORDS, *part(&parents, c));
         }
+        load(nodes, &(gp_fractions){(gp_bb *)cells, GP_COUNT(*cells)}, 0);
+        return;
+    }
+    const gp_bb *column = in->cells;
+    for (size_t c = 0; c < COLUMNS; c++) {
+        words run[RUN] = {0};
+        if (in->kind == GP_NODES || c == 0 || c >= GP_BB4_DEGREE) {
+            load_runs(run, RUN, column, index * RUN, in->rows,
+                      c < GP_BB4_DEGREE ? 0 : in->padding.c[c - GP_BB4_DEGREE]);
+            column += in->rows;
+        }
+        for (size_t i = 0; i < RUN; i++)
+            *part(&nodes[i], c) = run[i];
+    }
 }
 
-/* A lane takes a whole subtree. */
+/* The reverse, for runs of `count` nodes. */
+LANE_INLINE void store(gp_bb *out, size_t rows, size_t index, fraction *nodes, size_t count) {
+    for (size_t c = 0; c < COLUMNS; c++) {
+        words run[RUN];
+        for (size_t i = 0; i < count; i++)
+            run[i] = *part(&nodes[i], c);
+        store_runs(out + c * rows, index * count, rows, run, count);
+    }
+}
+
 static void add_fractions(gp_backend *b, gp_bb *const *out, const gp_fractions *in) {
     (void)b;
     const size_t roots = gp_fraction_rows(in, GP_TREE_STEP);
 #pragma omp parallel for if (roots > CHUNK)
     for (size_t root = 0; root < roots; root += WORDS) {
-        size_t width = 1 << GP_TREE_STEP;
-        fraction nodes[1 << GP_TREE_STEP];
-        for (size_t i = 0; i < width; i++)
-            nodes[i] = load(in, root * width + i, width);
-        for (unsigned level = 0; width /= 2; level++)
-            for (size_t i = 0; i < width; i++) {
+        fraction nodes[RUN];
+        load(nodes, in, root);
+#pragma GCC unroll 3
+        for (unsigned level = 0; level < GP_TREE_STEP; level++) {
+            const size_t count = RUN / 2 >> level;
+            for (size_t i = 0; i < count; i++)
                 nodes[i] = add_nodes(&nodes[2 * i], &nodes[2 * i + 1]);
-                if (out[level])
-                    store(out[level], gp_fraction_rows(in, level + 1), root * width + i, width,
-                          &nodes[i]);
-            }
+            if (out[level]) store(out[level], gp_fraction_rows(in, level + 1), root, nodes, count);
+        }
     }
 }
 
@@ -66,12 +92,13 @@ static gp_fractions fold(const gp_fraction_rounds *rounds) {
     const gp_fractions *in = &rounds->level, out = {rounds->folded, gp_fraction_rows(in, 2)};
     const gp_bb4 *x = rounds->challenges;
 #pragma omp parallel for if (out.rows > FEW_ROWS)
-    for (size_t pair = 0; pair < out.rows / 2; pair += WORDS)
-        for (size_t side = 0, r = 8 * pair; side < 2; side++, r++) {
-            const fraction node = line(line(load(in, r, 8), load(in, r + 2, 8), x[0]),
-                                       line(load(in, r + 4, 8), load(in, r + 6, 8), x[0]), x[1]);
-            store(out.cells, out.rows, 2 * pair + side, 2, &node);
-        }
+    for (size_t pair = 0; pair < out.rows / 2; pair += WORDS) {
+        fraction n[RUN];
+        load(n, in, pair);
+        for (size_t i = 0; i < 2; i++)
+            n[i] = line(line(n[i], n[i + 2], x[0]), line(n[i + 4], n[i + 6], x[0]), x[1]);
+        store(out.cells, out.rows, pair, n, 2);
+    }
     return out;
 }
 
@@ -86,13 +113,14 @@ static summand difference(const summand *a, const summand *b) {
         {quartic_sub(a->right[0], b->right[0]), quartic_sub(a->right[1], b->right[1])}};
 }
 
-/* A lane takes a group. */
 static void add_groups(quartic *sums, const gp_fractions *in, size_t group, quartic weight,
                        gp_bb4 lambda) {
     const quartic factor = quartic_splat(gp_bb4_to_montgomery(lambda));
     summand grid[GP_GRID];
+    fraction nodes[RUN];
+    load(nodes, in, group);
     for (size_t x = 0; x < 4; x++) {
-        const fraction a = load(in, 8 * group + 2 * x, 8), b = load(in, 8 * group + 2 * x + 1, 8);
+        const fraction a = nodes[2 * x], b = nodes[2 * x + 1];
         const quartic p = quartic_mul(a.p, weight), q = quartic_mul(a.q, weight);
         grid[x % 2 + GP_PLACES * (x / 2)] =
             (summand){{quartic_add(p, quartic_mul(q, factor)), q}, {b.q, b.p}};

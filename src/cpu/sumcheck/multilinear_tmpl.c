@@ -20,19 +20,32 @@ static void eq(gp_backend *b, const gp_eq_table *tables, size_t count, const gp_
         fill_eq(&tables[i], point, scale);
 }
 
-/* Rows 2r + side of a column, for the lanes from r on. */
-static quartic one_side(const gp_factors *in, size_t column, size_t r, size_t side) {
-    return quartic_spaced(in->cells + column * GP_BB4_DEGREE * in->rows, in->rows, 2 * r + side, 2,
-                          in->length, gp_bb4_of(0));
+typedef struct {
+    quartic at_0, at_1;
+} pair;
+
+/* Rows 2r and 2r + 1 of a column, for the lanes from r on. */
+static pair load_pair(const gp_factors *in, size_t column, size_t r) {
+    pair out;
+    for (size_t i = 0; i < GP_BB4_DEGREE; i++) {
+        words sides[2];
+        load_runs(sides, 2, in->cells + (column * GP_BB4_DEGREE + i) * in->rows, 2 * r, in->length,
+                  0);
+        out.at_0.c[i] = sides[0];
+        out.at_1.c[i] = sides[1];
+    }
+    return out;
 }
 
 static void halve_columns(const gp_factors *out, const gp_factors *in, size_t columns, gp_bb4 x) {
     const quartic factor = quartic_splat(gp_bb4_to_montgomery(x));
 #pragma omp parallel for collapse(2) if (columns * out->length > FEW_ROWS)
     for (size_t c = 0; c < columns; c++)
-        for (size_t r = 0; r < out->length; r += WORDS)
+        for (size_t r = 0; r < out->length; r += WORDS) {
+            const pair rows = load_pair(in, c, r);
             quartic_store(out->cells + c * GP_BB4_DEGREE * out->rows, out->rows, r, out->length,
-                          quartic_line(one_side(in, c, r, 0), one_side(in, c, r, 1), factor));
+                          quartic_line(rows.at_0, rows.at_1, factor));
+        }
 }
 
 static void halve(gp_backend *b, const gp_halving *halvings, size_t count, gp_bb4 x) {
@@ -47,8 +60,9 @@ static void halve(gp_backend *b, const gp_halving *halvings, size_t count, gp_bb
 static void add_products(quartic *sums, const gp_factors *in, size_t r) {
     quartic terms[GP_MAX_FACTORS];
     for (size_t c = 0; c < in->count; c++) {
-        quartic value = one_side(in, c, r, 1);
-        const quartic slope = quartic_sub(value, one_side(in, c, r, 0));
+        const pair rows = load_pair(in, c, r);
+        quartic value = rows.at_1;
+        const quartic slope = quartic_sub(value, rows.at_0);
         for (size_t i = 0; i < in->count; i++, value = quartic_add(value, slope))
             terms[i] = c ? quartic_mul(terms[i], value) : value;
     }

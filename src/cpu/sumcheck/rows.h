@@ -5,32 +5,43 @@
 #include "cpu/babybear.h"
 #include "cpu/sumcheck/kernels.h"
 
-enum { LOG_CHUNK = 8, CHUNK = 1 << LOG_CHUNK, FEW_ROWS = 4 * CHUNK };
+enum { LOG_CHUNK = 8, CHUNK = 1 << LOG_CHUNK, FEW_ROWS = 4 * CHUNK, MAX_RUN = 8 };
 
 #pragma omp declare reduction(add:gp_bb4 : omp_out = gp_bb4_add(omp_out, omp_in))
 
-/* Rows first + lane * step of a column, and `padding` from row `end` on. */
-LANE_INLINE words load_spaced(const gp_bb *in, size_t first, size_t step, size_t end,
-                              gp_bb padding) {
-    gp_bb lanes[WORDS];
-    if (first + (WORDS - 1) * step < end) {
-        for (size_t lane = 0; lane < WORDS; lane++)
-            lanes[lane] = in[first + lane * step];
+/* Lane l of out[i] becomes row first + l * run + i of a column, for i < run; or `padding`
+ * from row `end` on. With a constant run, the compiler makes shuffles of it. */
+LANE_INLINE void load_runs(words *out, size_t run, const gp_bb *in, size_t first, size_t end,
+                           gp_bb padding) {
+    gp_bb padded[MAX_RUN * WORDS], lanes[MAX_RUN][WORDS];
+    if (first + run * WORDS > end) {
+        for (size_t i = 0; i < run * WORDS; i++)
+            padded[i] = first + i < end ? in[first + i] : padding;
+        in = padded;
     } else {
-        for (size_t lane = 0; lane < WORDS; lane++)
-            lanes[lane] = first + lane * step < end ? in[first + lane * step] : padding;
+        in += first;
     }
-    return load_words(lanes);
+#pragma omp simd
+    for (size_t lane = 0; lane < WORDS; lane++)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < run; i++)
+            lanes[i][lane] = in[lane * run + i];
+    for (size_t i = 0; i < run; i++)
+        out[i] = load_words(lanes[i]);
 }
 
-/* The same in the extension, whose parts lie `stride` apart. */
-static __attribute__((noinline)) quartic quartic_spaced(const gp_bb *in, size_t stride,
-                                                        size_t first, size_t step, size_t end,
-                                                        gp_bb4 padding) {
-    quartic out;
-    for (size_t i = 0; i < GP_BB4_DEGREE; i++)
-        out.c[i] = load_spaced(in + i * stride, first, step, end, padding.c[i]);
-    return out;
+/* The reverse, stopping before row `end`. */
+LANE_INLINE void store_runs(gp_bb *out, size_t first, size_t end, const words *in, size_t run) {
+    gp_bb rows[MAX_RUN * WORDS], lanes[MAX_RUN][WORDS];
+    for (size_t i = 0; i < run; i++)
+        store_some(lanes[i], WORDS, in[i]);
+#pragma omp simd
+    for (size_t lane = 0; lane < WORDS; lane++)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < run; i++)
+            rows[lane * run + i] = lanes[i][lane];
+    for (size_t i = 0; i < run * WORDS && first + i < end; i += WORDS)
+        store_some(out + first + i, end - first - i, load_words(rows + i));
 }
 
 /* eq(point, r), as a table for r's place in its chunk times a factor for the chunk. */
