@@ -23,14 +23,14 @@ static void list_commitments(gp_swirl_prover *p, const gp_swirl_circuit *c,
                              const gp_swirl_commitment *common) {
     const gp_swirl_shape *s = p->shape;
     p->commitments[0] = common;
+    p->proof->roots[0] = common->root;
     for (const gp_swirl_trace *t = s->traces; t < s->traces + s->trace_count; t++)
         for (size_t j = 1; j < t->air->part_count; j++) {
             const size_t i = t->parts[j]->commitment;
             p->commitments[i] =
                 j < gp_first_cached(t->air) ? &c->fixed[t->id] : &c->cached.commitments[i];
+            p->proof->roots[i] = p->commitments[i]->root;
         }
-    for (size_t i = 0; i < s->commitment_count; i++)
-        p->proof->roots[i] = p->commitments[i]->root;
 }
 
 static gp_status prove_logup(gp_swirl_prover *p) {

@@ -204,7 +204,7 @@ gp_status gp_swirl_proof_write(gp_document *document, gp_swirl_proof *proof,
 
 /* A first look, for the heights alone. */
 static gp_status read_shape(gp_swirl_shape *shape, const gp_swirl_key *key, codec c) {
-    uint8_t present[GP_SWIRL_MAX_AIRS / 8], log_heights[GP_SWIRL_MAX_AIRS];
+    uint8_t present[GP_SWIRL_MAX_AIRS / 8] = {0}, log_heights[GP_SWIRL_MAX_AIRS];
     move_count(&c, "the version", GP_SWIRL_CODEC_VERSION);
     gp_take(&c.in, GP_SWIRL_DIGEST_SIZE);
     move_count(&c, "the AIRs", key->air_count);
