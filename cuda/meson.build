@@ -8,6 +8,8 @@ cuda_sources = files(
     'map.cu',
     'matrix/blocks.cu',
     'matrix/columns.cu',
+    'matrix/contract.cu',
+    'matrix/encode.cu',
     'matrix/routines.cu',
     'matrix/scripts.cu',
     'matrix/source.cu',

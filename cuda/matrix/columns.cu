@@ -69,15 +69,19 @@ void gather(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t rows, siz
                     words(table->factors), table->length, gp_log2_up(table->length));
 }
 
-__global__ void copy_runs(gp_gl *out, const gp_gl *in, const uint64_t *starts, size_t n,
-                          size_t width, size_t stride) {
+template <class T>
+__global__ void copy_runs(void *out, const void *in, const uint64_t *starts, size_t n, size_t width,
+                          size_t stride) {
     const size_t i = thread_index();
-    if (i < n) out[i] = in[starts[i / width] + i % width * stride];
+    if (i < n)
+        static_cast<T *>(out)[i] =
+            static_cast<const T *>(in)[starts[i / width] + i % width * stride];
 }
 
-void pick(gp_backend *b, gp_gl *out, const gp_gl *in, const uint64_t *starts, size_t count,
-          size_t width, size_t stride) {
-    enter(b).for_each(count * width, copy_runs, out, in, starts, count * width, width, stride);
+void pick(gp_backend *b, void *out, const void *in, const uint64_t *starts, size_t count,
+          size_t width, size_t stride, size_t size) {
+    enter(b).for_each(count * width, size == sizeof(gp_gl) ? copy_runs<gp_gl> : copy_runs<gp_bb>,
+                      out, in, starts, count * width, width, stride);
 }
 
 /* ratio^(2^k) for each k. */
@@ -213,9 +217,27 @@ size_t run_size(gp_backend *, const gp_routine *) {
 } // namespace
 
 const gp_matrix_kernels KERNELS = {
-    gather,        pick,          powers,      prepare,     run_size,   run,   grand_product_size,
-    grand_product, weigh_size,    weigh,       hash_leaves, hash_nodes, grind, interpret_size,
-    interpret,     extend_blocks, fold_blocks,
+    gather,
+    pick,
+    powers,
+    prepare,
+    run_size,
+    run,
+    grand_product_size,
+    grand_product,
+    weigh_size,
+    weigh,
+    hash_leaves,
+    hash_nodes,
+    grind,
+    interpret_size,
+    interpret,
+    extend_blocks,
+    fold_blocks,
+    hash_cosets,
+    encode_blocks,
+    contract_size,
+    contract,
 };
 
 } // namespace gp::matrix

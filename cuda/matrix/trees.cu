@@ -1,5 +1,6 @@
-/* Leaves, nodes and proofs of work, for either sponge. A thread hashes one. */
+/* Leaves, nodes and proofs of work, for any sponge. A thread hashes one. */
 #include "entries.cuh"
+#include "poseidon2_babybear.cuh"
 #include "poseidon2_bn254.cuh"
 #include "poseidon2_goldilocks.cuh"
 
@@ -7,11 +8,29 @@ namespace gp::matrix {
 namespace {
 
 template <class Work>
-void with_sponge(gp_hash hash, Work work) {
-    if (hash == GP_POSEIDON2_BN254)
+void with_boojum_sponge(gp_hash hash, Work work) {
+    if (gp_is_bn254(hash))
         work(Bn254Sponge());
     else
         work(GoldilocksSponge());
+}
+
+template <class Work>
+void with_swirl_sponge(const Context &c, gp_hash hash, Work work) {
+    if (gp_is_bn254(hash))
+        work(PackingSponge());
+    else if (c.capability == 80 || c.capability == 90 || c.capability == 100)
+        work(BabyBearSponge<ByDoubles>());
+    else
+        work(BabyBearSponge<ByIntegers>());
+}
+
+template <class Work>
+void with_sponge(const Context &c, gp_hash hash, Work work) {
+    if (gp_hash_field(hash) == GP_BABYBEAR)
+        with_swirl_sponge(c, hash, work);
+    else
+        with_boojum_sponge(hash, work);
 }
 
 template <class Sponge, class Reader>
@@ -42,51 +61,124 @@ __global__ void digest_rows(typename Sponge::Digest *out, gp_leaves leaves) {
         }).digest();
 }
 
+/* Four blocks leave the doubles enough registers. */
+#define GP_HASH_BOUNDS __launch_bounds__(Context::BLOCK, 4)
+
+/* Neighbouring threads read neighbouring rows. Each keeps the nodes that wait for a sibling. */
 template <class Sponge>
-__global__ void digest_pairs(typename Sponge::Digest *out, const typename Sponge::Digest *in,
-                             size_t n) {
-    const size_t i = thread_index();
-    if (i >= n) return;
-    Sponge sponge = {};
-    sponge.join(in[2 * i], in[2 * i + 1]);
-    out[i] = sponge.digest();
+__global__ void GP_HASH_BOUNDS digest_subtrees(typename Sponge::Digest *out, gp_cosets cosets) {
+    const unsigned log_groups = cosets.log_rows - cosets.log_group,
+                   above = cosets.log_group - cosets.level;
+    const unsigned index = unsigned(thread_index()), coset = index >> log_groups >> above;
+    const unsigned group = index % (1U << log_groups),
+                   member = (index >> log_groups) % (1U << above);
+    if (coset >= cosets.count) return;
+    const size_t stride = size_t(1) << cosets.log_rows;
+    const gp_bb *in = cosets.values + coset * cosets.width * stride +
+                      (member << cosets.level << log_groups) + group;
+    typename Sponge::Digest waiting[GP_MAX_LOG_GROUP + 1];
+#pragma unroll 1
+    for (unsigned row = 0; !(row >> cosets.level); row++, in += 1U << log_groups) {
+        Sponge sponge = {};
+#pragma unroll 1
+        for (unsigned start = 0; start < cosets.width; start += Sponge::RATE)
+            sponge.absorb(in + start * stride, stride, unsigned(cosets.width) - start);
+        unsigned level = 0;
+#pragma unroll 1
+        for (; row >> level & 1; level++)
+            sponge.join(waiting[level], sponge.digest());
+        waiting[level] = sponge.digest();
+    }
+    out[(((group << cosets.log_cosets) + cosets.first + coset) << above) + member] =
+        waiting[cosets.level];
+}
+
+/* A block goes on above its own nodes. */
+template <class Sponge>
+__global__ void digest_pairs(typename Sponge::Digest *tree, size_t n, unsigned levels) {
+#pragma unroll 1
+    for (unsigned level = 0; level < levels; level++, tree += n, n /= 2) {
+        if (level) __syncthreads();
+        const size_t share = blockDim.x >> level, i = blockIdx.x * share + threadIdx.x;
+        if (threadIdx.x >= share || i >= n / 2) continue;
+        Sponge sponge = {};
+        sponge.join(tree[2 * i], tree[2 * i + 1]);
+        tree[n + i] = sponge.digest();
+    }
 }
 
 template <class Sponge>
+GP_DEVICE_FN auto attempt(const gp_puzzle &puzzle, uint64_t nonce)
+    -> decltype(Sponge().lowest_bits()) {
+    return absorbed<Sponge>(
+               GP_SEED_LENGTH + 2,
+               [&](unsigned k) {
+                   return k < GP_SEED_LENGTH
+                              ? word_of(puzzle.seed[k])
+                              : Word{uint32_t(k == GP_SEED_LENGTH ? nonce : nonce >> 32), 0};
+               })
+        .lowest_bits();
+}
+
+template <class Sponge>
+GP_DEVICE_FN auto attempt(const gp_puzzle &puzzle, uint64_t nonce)
+    -> decltype(Sponge().attempt(puzzle, 0)) {
+    return Sponge().attempt(puzzle, uint32_t(nonce));
+}
+
+/* The grid moves through the nonces as one, so it stops soon after a solution. */
+template <class Sponge>
 __global__ void try_nonces(uint32_t *out, gp_puzzle puzzle, uint64_t first, uint32_t count) {
-    const size_t i = thread_index();
-    if (i >= count) return;
-    const Word nonce = word_of(first + i);
-    const Sponge sponge = absorbed<Sponge>(GP_SEED_LENGTH + 2, [&](unsigned k) {
-        return k < GP_SEED_LENGTH ? word_of(puzzle.seed[k])
-                                  : Word{k == GP_SEED_LENGTH ? nonce.low : nonce.high, 0};
-    });
-    if (sponge.lowest_bits() % (uint64_t(1) << puzzle.bits) == 0) atomicMin(out, uint32_t(i));
+    const volatile uint32_t *least = out;
+#pragma unroll 1
+    for (size_t i = thread_index(); i < count && i < *least; i += gridDim.x * blockDim.x)
+        if (attempt<Sponge>(puzzle, first + i) % (uint64_t(1) << puzzle.bits) == 0)
+            atomicMin(out, uint32_t(i));
 }
 
 } // namespace
 
 void hash_leaves(gp_backend *b, gp_digest *out, const gp_leaves *leaves) {
-    with_sponge(leaves->hash, [&](auto sponge) {
+    with_boojum_sponge(leaves->hash, [&](auto sponge) {
         using Sponge = decltype(sponge);
         enter(b).for_each(size_t(1) << leaves->log_rows, digest_rows<Sponge>,
                           reinterpret_cast<typename Sponge::Digest *>(out), *leaves);
     });
 }
 
-void hash_nodes(gp_backend *b, gp_digest *out, const gp_digest *in, size_t n, gp_hash hash) {
-    with_sponge(hash, [&](auto sponge) {
+void hash_cosets(gp_backend *b, gp_digest *out, const gp_cosets *cosets) {
+    Context &c = enter(b);
+    with_swirl_sponge(c, cosets->hash, [&](auto sponge) {
+        using Sponge = decltype(sponge);
+        c.for_each(cosets->count << cosets->log_rows >> cosets->level, digest_subtrees<Sponge>,
+                   reinterpret_cast<typename Sponge::Digest *>(out), *cosets);
+    });
+}
+
+/* Levels too small to fill the card share launches. */
+void hash_nodes(gp_backend *b, gp_digest *tree, size_t n, unsigned levels, gp_hash hash) {
+    Context &c = enter(b);
+    with_sponge(c, hash, [&](auto sponge) {
         using Digest = typename decltype(sponge)::Digest;
-        enter(b).for_each(n, digest_pairs<decltype(sponge)>, reinterpret_cast<Digest *>(out),
-                          reinterpret_cast<const Digest *>(in), n);
+        while (levels) {
+            const bool small = n / 2 <= size_t(2) * c.multiprocessors * Context::BLOCK;
+            const unsigned step =
+                small ? unsigned(gp_min(levels, gp_log2_up(2 * Context::BLOCK))) : 1;
+            c.for_each(n / 2, digest_pairs<decltype(sponge)>, reinterpret_cast<Digest *>(tree), n,
+                       step);
+            tree += 2 * (n - (n >> step));
+            n >>= step;
+            levels -= step;
+        }
     });
 }
 
 void grind(gp_backend *b, uint32_t *out, const gp_puzzle *puzzle, uint64_t first, uint32_t count) {
     Context &c = enter(b);
     if (c.error == cudaSuccess) c.check(cudaMemsetAsync(out, 0xff, sizeof *out, c.stream));
-    with_sponge(puzzle->hash, [&](auto sponge) {
-        c.for_each(count, try_nonces<decltype(sponge)>, out, *puzzle, first, count);
+    with_sponge(c, puzzle->hash, [&](auto sponge) {
+        c.for_each(gp_min(count, size_t(4) * c.multiprocessors * Context::BLOCK),
+                   try_nonces<decltype(sponge)>, out, *puzzle, first, count);
     });
 }
 

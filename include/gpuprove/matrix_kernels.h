@@ -1,4 +1,4 @@
-/* The kernels for matrices of Goldilocks values, under the rules of backend.h.
+/* The kernels for matrices of Goldilocks or BabyBear values, under the rules of backend.h.
  *
  * A matrix lies column after column, and a column of the extension is two neighbouring ones. No
  * output overlaps an input. */
@@ -14,6 +14,9 @@ extern "C" {
 #endif
 
 #define GP_NO_NONCE UINT32_MAX
+#define GP_MAX_LOG_GROUP 6
+#define GP_MAX_LOG_BLOCK 6
+#define GP_MAX_CONTRACTIONS 32
 
 /* What an index i stands for: i itself without `values`; else values[i], or zero from `length` on.
  * With `factors` it is values[i % length] * factors[i / length], for a length of 2^k. */
@@ -31,13 +34,41 @@ typedef struct {
     unsigned log_rows, log_group;
 } gp_leaves;
 
+/* Some of a codeword's 2^log_cosets cosets, end to end, each a matrix of BabyBear values. Row r of
+ * coset c is row c + 2^log_cosets r of the codeword. With S = its rows / 2^log_group, rows j,
+ * j + S, ... are the leaves of its tree from 2^log_group j on. */
+typedef struct {
+    gp_hash hash;
+    const gp_bb *values;
+    size_t width, first, count;
+    unsigned log_rows, log_cosets, log_group; /* log_group <= log_rows */
+    unsigned level;                           /* at most log_group and GP_MAX_LOG_GROUP */
+} gp_cosets;
+
+/* Rows of a column of BabyBear's extension, whose parts lie `stride` apart. */
+typedef struct {
+    gp_bb *cells;
+    size_t stride;
+} gp_rows;
+
+/* A matrix times a vector: row i < outputs of `out` is the sum over j < terms of weight j times row
+ * i + outputs j of `in`. Weights are in Montgomery form. Both counts are below 2^31. */
+typedef struct {
+    gp_rows out, in, weights; /* `in` is in BabyBear itself if its stride is 0 */
+    size_t outputs, terms;
+    bool along;   /* takes row terms i + j instead */
+    bool delayed; /* takes weight j - 1, cyclically; `terms` is a power of two */
+    bool adds;    /* to what `out` holds */
+} gp_contraction;
+
 struct gp_matrix_kernels {
     /* A row's indices tend to be near one another. */
     void (*gather)(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t rows, size_t columns,
                    const gp_lookup_table *table);
-    /* out[i * width + j] = in[starts[i] + j * stride] for i < count and j < width. */
-    void (*pick)(gp_backend *b, gp_gl *out, const gp_gl *in, const uint64_t *starts, size_t count,
-                 size_t width, size_t stride);
+    /* out[i * width + j] = in[starts[i] + j * stride] for i < count and j < width, in elements of 4
+     * or 8 bytes. */
+    void (*pick)(gp_backend *b, void *out, const void *in, const uint64_t *starts, size_t count,
+                 size_t width, size_t stride, size_t size);
     /* Row r < n is the first `columns` parts of first * ratio^r. */
     void (*powers)(gp_backend *b, gp_gl *out, size_t n, size_t columns, gp_ext first, gp_ext ratio);
 
@@ -57,8 +88,8 @@ struct gp_matrix_kernels {
 
     /* Row r's digest goes to the reversal of r's log_rows bits. */
     void (*hash_leaves)(gp_backend *b, gp_digest *out, const gp_leaves *leaves);
-    /* out[i] is the node over in[2i] and in[2i + 1], for i < n. */
-    void (*hash_nodes)(gp_backend *b, gp_digest *out, const gp_digest *in, size_t n, gp_hash hash);
+    /* Appends `levels` levels to the n digests at `tree`, for a multiple n of 2^levels. */
+    void (*hash_nodes)(gp_backend *b, gp_digest *tree, size_t n, unsigned levels, gp_hash hash);
     /* out[0] is the least i < count for which first + i solves the puzzle, or GP_NO_NONCE. */
     void (*grind)(gp_backend *b, uint32_t *out, const gp_puzzle *puzzle, uint64_t first,
                   uint32_t count);
@@ -72,6 +103,17 @@ struct gp_matrix_kernels {
      * of its n values times `weights`, in Montgomery form. */
     void (*fold_blocks)(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n,
                         const gp_bb4 *weights);
+
+    /* `out` is a whole level of the codeword's tree, and gets the nodes that these cosets decide.
+     */
+    void (*hash_cosets)(gp_backend *b, gp_digest *out, const gp_cosets *cosets);
+    /* Takes each of n / 2^log_block blocks as values at the roots of unity, and writes the sums of
+     * their coefficients over the subsets of each index's bits. `out` may be `in`; both are aligned
+     * to a block or to 16 bytes. */
+    void (*encode_blocks)(gp_backend *b, gp_bb *out, const gp_bb *in, size_t n, unsigned log_block);
+    /* Up to GP_MAX_CONTRACTIONS, on the host, of which none reads or writes what another writes. */
+    size_t (*contract_size)(gp_backend *b, const gp_contraction *list, size_t count);
+    void (*contract)(gp_backend *b, const gp_contraction *list, size_t count, void *scratch);
 };
 
 #ifdef __cplusplus

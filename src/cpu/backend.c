@@ -110,9 +110,13 @@ gp_status gp_cpu_open_level(gp_backend **out, gp_cpu_level level) {
     return GP_OK;
 }
 
-gp_status gp_cpu_open(gp_backend **out) {
+gp_cpu_level gp_cpu_best_level(void) {
     gp_cpu_level level = GP_CPU_LEVELS - 1;
     while (!is_supported(level))
         level--;
-    return gp_cpu_open_level(out, level);
+    return level;
+}
+
+gp_status gp_cpu_open(gp_backend **out) {
+    return gp_cpu_open_level(out, gp_cpu_best_level());
 }

@@ -13,7 +13,9 @@ cpu_templates = files(
 # Those for the fields of one word, by its bits.
 word_templates = {
     '32': files(
+        'matrix/babybear_hash_tmpl.c',
         'matrix/blocks_tmpl.c',
+        'matrix/codes_tmpl.c',
         'matrix/rows_tmpl.c',
         'matrix/scripts_tmpl.c',
         'ntt_tmpl.c',

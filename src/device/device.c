@@ -63,7 +63,7 @@ static gp_status open_all(gp_device *device) {
     for (size_t s = 0; s < options->count; s++)
         GP_TRY(open_backend(&device->shards[s].backend, options->choices[s]));
     device->shard_count = gp_max(options->count, 1);
-    return gp_cpu_open_level(&device->host, GP_CPU_PORTABLE);
+    return gp_cpu_open_level(&device->host, gp_cpu_best_level());
 }
 
 static void *start(void *device) {

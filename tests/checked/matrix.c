@@ -18,11 +18,11 @@ static void gather(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t ro
         INNER(gather, out, indices, rows, columns, table);
 }
 
-static void pick(gp_backend *b, gp_gl *out, const gp_gl *in, const uint64_t *starts, size_t count,
-                 size_t width, size_t stride) {
-    if (COMPUTES(WRITES(out, count * width, GL), READS(starts, count, sizeof *starts),
-                 READS(in, count && width ? (width - 1) * stride + 1 : 0, GL)))
-        INNER(pick, out, in, starts, count, width, stride);
+static void pick(gp_backend *b, void *out, const void *in, const uint64_t *starts, size_t count,
+                 size_t width, size_t stride, size_t size) {
+    if (COMPUTES(WRITES(out, count * width, size), READS(starts, count, sizeof *starts),
+                 READS(in, count && width ? (width - 1) * stride + 1 : 0, size)))
+        INNER(pick, out, in, starts, count, width, stride, size);
 }
 
 static void powers(gp_backend *b, gp_gl *out, size_t n, size_t columns, gp_ext first,
@@ -103,9 +103,9 @@ static void hash_leaves(gp_backend *b, gp_digest *out, const gp_leaves *leaves) 
         INNER(hash_leaves, out, leaves);
 }
 
-static void hash_nodes(gp_backend *b, gp_digest *out, const gp_digest *in, size_t n, gp_hash hash) {
-    if (COMPUTES(WRITES(out, n, DIGEST), READS(in, 2 * n, DIGEST)))
-        INNER(hash_nodes, out, in, n, hash);
+static void hash_nodes(gp_backend *b, gp_digest *tree, size_t n, unsigned levels, gp_hash hash) {
+    if (COMPUTES(WRITES(tree + n, n - (n >> levels), DIGEST), READS(tree, n, DIGEST)))
+        INNER(hash_nodes, tree, n, levels, hash);
 }
 
 static void grind(gp_backend *b, uint32_t *out, const gp_puzzle *puzzle, uint64_t first,
@@ -155,10 +155,58 @@ static void fold_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsi
     if (allowed) INNER(fold_blocks, jobs, count, log_n, weights);
 }
 
+static void hash_cosets(gp_backend *b, gp_digest *out, const gp_cosets *cosets) {
+    const size_t rows = (size_t)1 << cosets->log_rows;
+    if (COMPUTES(WRITES(out, rows << cosets->log_cosets >> cosets->level, DIGEST),
+                 READS(cosets->values, cosets->count * rows * cosets->width, sizeof(gp_bb))))
+        INNER(hash_cosets, out, cosets);
+}
+
+static void encode_blocks(gp_backend *b, gp_bb *out, const gp_bb *in, size_t n,
+                          unsigned log_block) {
+    const size_t size = gp_min(sizeof(gp_bb) << log_block, 16), count = n * sizeof(gp_bb) / size;
+    if (COMPUTES(WRITES(out, count, size), READS(in, in == out ? 0 : count, size)))
+        INNER(encode_blocks, out, in, n, log_block);
+}
+
+static size_t contract_size(gp_backend *b, const gp_contraction *list, size_t count) {
+    return INNER(contract_size, list, count);
+}
+
+/* Part by part, as the rows of several contractions may share a column. */
+static void contract(gp_backend *b, const gp_contraction *list, size_t count, void *scratch) {
+    for (const gp_contraction *c = list; c < list + count; c++)
+        for (size_t k = 0; k < GP_BB4_DEGREE; k++)
+            if (!COMPUTES(
+                    WRITES(c->out.cells + k * c->out.stride, c->outputs, sizeof(gp_bb)),
+                    READS(c->in.cells + k * c->in.stride, c->outputs * c->terms, sizeof(gp_bb)),
+                    READS(c->weights.cells + k * c->weights.stride, c->terms, sizeof(gp_bb))))
+                return;
+    if (COMPUTES(SCRATCH(contract_size(b, list, count)))) INNER(contract, list, count, scratch);
+}
+
 /* Without names, so that a new entry cannot go unchecked. */
 #pragma GCC diagnostic error "-Wmissing-field-initializers"
 const gp_matrix_kernels CHECKED_MATRIX = {
-    gather,        pick,          powers,      prepare,     run_size,   run,   grand_product_size,
-    grand_product, weigh_size,    weigh,       hash_leaves, hash_nodes, grind, interpret_size,
-    interpret,     extend_blocks, fold_blocks,
+    gather,
+    pick,
+    powers,
+    prepare,
+    run_size,
+    run,
+    grand_product_size,
+    grand_product,
+    weigh_size,
+    weigh,
+    hash_leaves,
+    hash_nodes,
+    grind,
+    interpret_size,
+    interpret,
+    extend_blocks,
+    fold_blocks,
+    hash_cosets,
+    encode_blocks,
+    contract_size,
+    contract,
 };

@@ -16,6 +16,8 @@
 #define GP_EMULATOR_CUDA_RUNTIME_H
 
 #include <algorithm>
+#include <cfenv>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -76,6 +78,38 @@ inline uint32_t __funnelshift_l(uint32_t low, uint32_t high, unsigned shift) {
 
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned shift) {
     return uint32_t((uint64_t(high) << 32 | low) >> shift % 32);
+}
+
+inline double __hiloint2double(uint32_t high, uint32_t low) {
+    const uint32_t words[] = {low, high};
+    double out;
+    memcpy(&out, words, sizeof out);
+    return out;
+}
+
+inline int __double2loint(double a) {
+    uint64_t bits;
+    memcpy(&bits, &a, sizeof a);
+    return int(bits);
+}
+
+inline int __double2hiint(double a) {
+    uint64_t bits;
+    memcpy(&bits, &a, sizeof a);
+    return int(bits >> 32);
+}
+
+/* Volatile, so that the operation stays between the changes of mode. */
+inline double __fma_rz(double a, double b, double c) {
+    volatile double first = a;
+    fesetround(FE_TOWARDZERO);
+    volatile double out = std::fma(first, b, c);
+    fesetround(FE_TONEAREST);
+    return out;
+}
+
+inline double __dmul_rz(double a, double b) {
+    return __fma_rz(a, b, 0);
 }
 
 #include "cards.h"

@@ -4,6 +4,7 @@ kernel_test_sources = files(
     'random.c',
     'sequences.c',
     'test_exchange.c',
+    'test_codes.c',
     'test_columns.c',
     'test_fractions.c',
     'test_lagrange.c',

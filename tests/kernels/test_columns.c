@@ -59,20 +59,22 @@ static void test_gather(void) {
 
 static void test_pick(void) {
     for (size_t count = 0; count < 120; count += 17) {
-        const size_t width = random_below(20), stride = 1 + random_below(50);
-        begin_check("%zu runs of %zu, %zu apart", count, width, stride);
+        const size_t width = random_below(20), stride = 1 + random_below(50),
+                     size = count % 2 ? 4 : 8;
+        begin_check("%zu runs of %zu, %zu apart, of %zu bytes", count, width, stride, size);
         const gp_gl *in = random_words(stride * width + 99);
         uint64_t *starts = host_buffer(count * sizeof *starts);
-        gp_gl *expected = host_buffer(count * width * sizeof *expected);
+        char *expected = host_buffer(count * width * size);
         for (size_t i = 0; i < count; i++) {
             starts[i] = random_below(stride + 99);
             for (size_t j = 0; j < width; j++)
-                expected[i * width + j] = in[starts[i] + j * stride];
+                memcpy(expected + (i * width + j) * size,
+                       (const char *)in + (starts[i] + j * stride) * size, size);
         }
-        gp_gl *out = device_output(count * width * sizeof *out);
+        void *out = device_output(count * width * size);
         MATRIX(pick, out, device_words(in, stride * width + 99), device_words(starts, count), count,
-               width, stride);
-        expect_elements(out, expected, count * width, sizeof *out);
+               width, stride, size);
+        expect_elements(out, expected, count * width, size);
         end_check();
     }
 }
@@ -155,7 +157,8 @@ static void bench_columns(void) {
             device_scratch(gp_max(MATRIX(grand_product_size, n), MATRIX(weigh_size, n, COLUMNS)));
         TIMED("gather, at random", log_n,
               MATRIX(gather, out, scattered, n, 1, &(gp_lookup_table){in, NULL, n * COLUMNS}));
-        TIMED("pick, 100 rows of 64", log_n, MATRIX(pick, out, in, starts, PICKED, COLUMNS, n));
+        TIMED("pick, 100 rows of 64", log_n,
+              MATRIX(pick, out, in, starts, PICKED, COLUMNS, n, sizeof(gp_gl)));
         TIMED("powers, extension", log_n, MATRIX(powers, out, n, 2, random_ext(), random_ext()));
         TIMED("grand_product, extension", log_n, MATRIX(grand_product, out, in, n, scratch));
         TIMED("weigh, 64 columns", log_n,

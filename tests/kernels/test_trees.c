@@ -1,7 +1,9 @@
 /* Leaves, nodes and proofs of work, against the host's hashes. */
-#include "matrices.h"
+#include "quartics.h"
 
-#define FOR_HASHES(hash) for (gp_hash hash = 0; hash < GP_GL_HASHES; hash++)
+#define FOR_HASHES(hash) for (gp_hash hash = 0; hash < GP_HASHES; hash++)
+#define FOR_BOOJUM_HASHES(hash) for (gp_hash hash = 0; hash < GP_GL_HASHES; hash++)
+#define FOR_SWIRL_HASHES(hash) for (gp_hash hash = GP_GL_HASHES; hash < GP_HASHES; hash++)
 
 static void check_leaves(gp_hash hash, unsigned log_rows, size_t width, unsigned log_group) {
     begin_check("hash %d, 2^%u leaves of %zu in groups of 2^%u", hash, log_rows, width, log_group);
@@ -22,7 +24,7 @@ static void check_leaves(gp_hash hash, unsigned log_rows, size_t width, unsigned
 }
 
 static void test_leaves(void) {
-    FOR_HASHES(hash) {
+    FOR_BOOJUM_HASHES(hash) {
         for (size_t width = 0; width <= 25; width++)
             check_leaves(hash, (unsigned)random_below(5), width, 0);
         for (unsigned log_group = 1; log_group <= 3; log_group++)
@@ -32,30 +34,94 @@ static void test_leaves(void) {
     }
 }
 
+static gp_digest node_of(const gp_cosets *c, const gp_bb *codeword, size_t node) {
+    const size_t rows = (size_t)1 << (c->log_rows + c->log_cosets), size = (size_t)1 << c->level;
+    gp_bb *leaves = host_buffer(size * c->width * sizeof *leaves);
+    for (size_t i = 0; i < size; i++) {
+        const size_t leaf = node * size + i, group = (size_t)1 << c->log_group;
+        const size_t row = leaf / group + leaf % group * (rows / group);
+        const size_t coset = row % ((size_t)1 << c->log_cosets);
+        for (size_t k = 0; k < c->width; k++)
+            leaves[i * c->width + k] =
+                codeword[((coset * c->width + k) << c->log_rows) + (row >> c->log_cosets)];
+    }
+    return gp_hash_rows(c->hash, leaves, c->width, c->level);
+}
+
+/* In two calls, which take the cosets before `cut` and the others. */
+static void check_cosets(gp_cosets c) {
+    const size_t cosets = (size_t)1 << c.log_cosets, cut = random_below(cosets),
+                 cells = c.width << c.log_rows;
+    begin_check("hash %d, %zu cosets of 2^%u x %zu, groups of 2^%u, level %u", c.hash, cosets,
+                c.log_rows, c.width, c.log_group, c.level);
+    const gp_bb *in = random_elements(GP_BABYBEAR, cosets * cells);
+    const size_t nodes = cosets << c.log_rows >> c.level;
+    gp_digest *expected = host_buffer(nodes * sizeof *expected),
+              *out = device_output(nodes * sizeof *out);
+    for (size_t i = 0; i < nodes; i++)
+        expected[i] = node_of(&c, in, i);
+    c.values = device_input(in, cosets * cells * sizeof *in);
+    c.count = cut;
+    MATRIX(hash_cosets, out, &c);
+    c.values += cut * cells;
+    c.first = cut;
+    c.count = cosets - cut;
+    MATRIX(hash_cosets, out, &c);
+    expect_elements(out, expected, nodes, sizeof *out);
+    end_check();
+}
+
+static void test_cosets(void) {
+    FOR_SWIRL_HASHES(hash) {
+        for (size_t width = 0; width <= 34; width++) {
+            const unsigned log_rows = (unsigned)random_below(4),
+                           log_group = (unsigned)random_below(log_rows + 1);
+            check_cosets((gp_cosets){hash, .width = width, .log_rows = log_rows,
+                                     (unsigned)random_below(3), log_group,
+                                     (unsigned)random_below(log_group + 1)});
+        }
+        check_cosets(
+            (gp_cosets){hash, .width = 4, .log_rows = 6, 0, GP_MAX_LOG_GROUP, GP_MAX_LOG_GROUP});
+        check_cosets((gp_cosets){hash, .width = 9, .log_rows = 9, 0, 2, 1});
+    }
+    check_cosets((gp_cosets){GP_POSEIDON2_BABYBEAR, .width = 20, .log_rows = options.quick ? 9 : 14,
+                             1, 4, 4});
+}
+
+static gp_digest *random_digests(gp_hash hash, size_t n) {
+    if (gp_is_bn254(hash)) return (gp_digest *)random_values(n);
+    if (hash == GP_POSEIDON2_BABYBEAR) return random_elements(GP_BABYBEAR, GP_BB_RATE * n);
+    return (gp_digest *)random_words(4 * n);
+}
+
 static void test_nodes(void) {
-    static const size_t COUNTS[] = {0, 1, 2, 7, 64, 65, 300};
-    FOR_HASHES(hash) for (const size_t *n = COUNTS; n < COUNTS + GP_COUNT(COUNTS); n++) {
-        begin_check("hash %d, %zu nodes", hash, *n);
-        const gp_digest *in = hash == GP_POSEIDON2_BN254 ? (void *)random_values(2 * *n)
-                                                         : (void *)random_words(8 * *n);
-        gp_digest *expected = host_buffer(*n * sizeof *expected);
-        for (size_t i = 0; i < *n; i++)
-            expected[i] = gp_hash_node(hash, in[2 * i], in[2 * i + 1]);
-        gp_digest *out = device_output(*n * sizeof *out);
-        MATRIX(hash_nodes, out, device_input(in, 2 * *n * sizeof *in), *n, hash);
-        expect_elements(out, expected, *n, sizeof *out);
+    static const unsigned SHAPES[][2] = {{0, 1},  {3, 0},   {1, 1}, {7, 1},
+                                         {65, 1}, {300, 1}, {5, 3}, {1, 10}};
+    FOR_HASHES(hash) for (size_t k = 0; k < GP_COUNT(SHAPES); k++) {
+        const unsigned levels = SHAPES[k][1];
+        const size_t n = (size_t)SHAPES[k][0] << levels, all = 2 * n - SHAPES[k][0];
+        begin_check("hash %d, %u levels over %zu digests", hash, levels, n);
+        gp_digest *expected = random_digests(hash, all), *tree = device_output(all * sizeof *tree);
+        KERNEL(upload, tree, expected, n * sizeof *tree, GP_DENSE);
+        for (size_t i = 0; n + i < all; i++)
+            expected[n + i] = gp_hash_node(hash, expected[2 * i], expected[2 * i + 1]);
+        MATRIX(hash_nodes, tree, n, levels, hash);
+        expect_elements(tree, expected, all, sizeof *tree);
         end_check();
     }
 }
 
-/* The nonces cross 2^32; with many bits, none solves. */
+/* Boojum's nonces cross 2^32; with many bits, none solves. */
 static void test_grind(void) {
     static const unsigned BITS[] = {0, 1, 4, 7, 8, 32};
     FOR_HASHES(hash) for (size_t i = 0; i < GP_COUNT(BITS); i++) {
         begin_check("hash %d, %u bits", hash, BITS[i]);
-        gp_puzzle puzzle = {hash, .bits = BITS[i]};
-        memcpy(puzzle.seed, random_words(GP_SEED_LENGTH), sizeof puzzle.seed);
-        const uint64_t first = UINT32_MAX - random_below(100);
+        gp_puzzle puzzle = {
+            hash, BITS[i],
+            (unsigned)random_below(gp_is_bn254(hash) ? GP_FR_RATE * GP_BB_PACKED : GP_BB_RATE)};
+        memcpy(puzzle.elements, random_digests(hash, GP_FR_WIDTH), sizeof puzzle.elements);
+        const uint64_t first = hash < GP_GL_HASHES ? UINT32_MAX - random_below(100)
+                                                   : random_below(GP_BABYBEAR_P - 400);
         const uint32_t count = 200 + (uint32_t)random_below(200);
         uint32_t expected = 0, *out = device_output(sizeof *out);
         while (expected < count && !gp_solves(&puzzle, first + expected))
@@ -69,15 +135,11 @@ static void test_grind(void) {
 
 const test_case TREE_CASES[] = {
     {"matrix_leaves", test_leaves},
+    {"matrix_cosets", test_cosets},
     {"matrix_nodes", test_nodes},
     {"matrix_grind", test_grind},
     {0},
 };
-
-static void hash_levels(gp_digest *tree, size_t n, gp_hash hash) {
-    for (; n > 16; tree += n, n /= 2)
-        MATRIX(hash_nodes, tree + n, tree, n / 2, hash);
-}
 
 static void bench_trees(void) {
     enum { WIDTH = 128 };
@@ -85,17 +147,50 @@ static void bench_trees(void) {
         {"leaves of 128, Goldilocks", "nodes to a cap of 16, Goldilocks", "grind, Goldilocks"},
         {"leaves of 128, BN254", "nodes to a cap of 16, BN254", "grind, BN254"},
     };
-    FOR_HASHES(hash) FOR_BENCH_SIZES(log_n, 22) {
+    FOR_BOOJUM_HASHES(hash) FOR_BENCH_SIZES(log_n, 22) {
         const size_t n = (size_t)1 << log_n;
         begin_check("2^%u leaves", log_n);
         const gp_leaves leaves = {hash, device_noise(n * WIDTH, log_n), WIDTH, log_n};
         gp_digest *tree = device_output(2 * n * sizeof *tree);
         TIMED(LABELS[hash][0], log_n, MATRIX(hash_leaves, tree, &leaves));
-        TIMED(LABELS[hash][1], log_n, hash_levels(tree, n, hash));
+        TIMED(LABELS[hash][1], log_n, MATRIX(hash_nodes, tree, n, log_n - 4, hash));
         TIMED(LABELS[hash][2], log_n,
               MATRIX(grind, (uint32_t *)tree, &(gp_puzzle){hash, .bits = 32}, 0, (uint32_t)n));
         end_check();
     }
 }
 
-const test_case TREE_BENCH_CASES[] = {{"matrix_trees", bench_trees}, {0}};
+/* A leaf takes 143 permutations over BabyBear, or for 4 columns 31. */
+static void bench_cosets(void) {
+    static const char *const LABELS[][4] = {
+        {"rows of 64, BabyBear", "rows of 4, BabyBear", "nodes, BabyBear", "grind, BabyBear"},
+        {"rows of 64, packed", "rows of 4, packed", "nodes, packed", "grind, packed"},
+    };
+    FOR_SWIRL_HASHES(hash) FOR_BENCH_SIZES(log_n, gp_is_bn254(hash) ? 22 : 24) {
+        const size_t n = (size_t)1 << log_n;
+        const char *const *labels = LABELS[gp_is_bn254(hash)];
+        begin_check("2^%u rows", log_n);
+        gp_cosets cosets = {hash,
+                            device_cells(64 * n),
+                            64,
+                            0,
+                            1,
+                            log_n,
+                            0,
+                            4,
+                            log_n > 19 ? (unsigned)gp_min(log_n - 19, 4) : 0};
+        gp_digest *tree = device_output(2 * n * sizeof *tree);
+        TIMED(labels[0], log_n, MATRIX(hash_cosets, tree, &cosets));
+        cosets.width = 4;
+        TIMED(labels[1], log_n, MATRIX(hash_cosets, tree, &cosets));
+        TIMED(labels[2], log_n,
+              MATRIX(hash_nodes, tree, n >> cosets.level, log_n - cosets.level, hash));
+        TIMED(labels[3], log_n,
+              MATRIX(grind, (uint32_t *)tree, &(gp_puzzle){hash, .bits = 32, .words = {1}}, 1,
+                     (uint32_t)n));
+        end_check();
+    }
+}
+
+const test_case TREE_BENCH_CASES[] = {
+    {"matrix_trees", bench_trees}, {"matrix_cosets", bench_cosets}, {0}};

@@ -106,8 +106,8 @@ static void folding(trial *t) {
 }
 
 static void grinding(trial *t) {
-    const gp_puzzle puzzle = {(gp_hash)draw_below(t, GP_GL_HASHES), (unsigned)t->n,
-                              .seed = {draw_word(t)}};
+    const gp_puzzle puzzle = {(gp_hash)draw_below(t, GP_HASHES), (unsigned)t->n, 1,
+                              .seed = {draw_below(t, GP_BABYBEAR_P)}};
     const uint64_t nonce = gp_grind(t->device, &puzzle);
     for (uint64_t i = 0; is_real(t) && i <= nonce; i++)
         assert_int_equal(gp_solves(&puzzle, i), i == nonce);
@@ -132,6 +132,7 @@ static void test_folding(void) {
 
 static void test_grinding(void) {
     run_length(grinding, 0);
+    run_length(grinding, 6);
     run_length(grinding, 8);
 }
 

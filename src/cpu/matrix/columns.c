@@ -20,11 +20,12 @@ static void gather(gp_backend *b, gp_gl *out, const uint32_t *indices, size_t ro
         out[i] = look_up(table, log_length, indices[i]);
 }
 
-static void pick(gp_backend *b, gp_gl *out, const gp_gl *in, const uint64_t *starts, size_t count,
-                 size_t width, size_t stride) {
+static void pick(gp_backend *b, void *out, const void *in, const uint64_t *starts, size_t count,
+                 size_t width, size_t stride, size_t size) {
     (void)b;
-    for (size_t i = 0; i < count * width; i++)
-        out[i] = in[starts[i / width] + i % width * stride];
+    for (size_t i = 0; i < count; i++)
+        gp_strided_copy((char *)out + i * width * size, 1, (const char *)in + starts[i] * size,
+                        stride, width, size);
 }
 
 static void powers(gp_backend *b, gp_gl *out, size_t n, size_t columns, gp_ext first,
@@ -98,7 +99,10 @@ static void weigh(gp_backend *b, gp_ext *out, const gp_gl *in, size_t rows, size
 #define SET_LEVEL(out, level)                                                                      \
     (gp_cpu_set_rows_##level(&(out)->kernels),                                                     \
      (out)->hashes[GP_POSEIDON2_GOLDILOCKS] = &gp_cpu_hash_goldilocks_##level,                     \
-     (out)->hashes[GP_POSEIDON2_BN254] = &gp_cpu_hash_bn254_##level)
+     (out)->hashes[GP_POSEIDON2_BN254] = &gp_cpu_hash_bn254_##level,                               \
+     (out)->hashes[GP_POSEIDON2_BABYBEAR] = &gp_cpu_hash_babybear_##level,                         \
+     (out)->hashes[GP_POSEIDON2_BABYBEAR_BN254] = &gp_cpu_hash_babybear_bn254_##level,             \
+     gp_cpu_set_codes_##level(&(out)->kernels))
 
 void gp_cpu_set_matrix(gp_cpu_matrix_kernels *out, gp_cpu_level level) {
     out->kernels = (gp_matrix_kernels){.gather = gather,

@@ -111,4 +111,4 @@ static void hash_nodes(gp_digest *out, const gp_digest *in, size_t count) {
     }
 }
 
-const gp_cpu_hash LEVEL(gp_cpu_hash_goldilocks) = {hash_leaves, hash_nodes};
+const gp_cpu_hash LEVEL(gp_cpu_hash_goldilocks) = {hash_nodes, hash_leaves};

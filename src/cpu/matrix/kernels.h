@@ -11,9 +11,13 @@
 enum { GP_CPU_BATCH = 64 };
 
 typedef struct {
-    /* Of the rows from `first` on, in their order. */
-    void (*leaves)(gp_digest *out, const gp_leaves *leaves, size_t first, size_t count);
     void (*nodes)(gp_digest *out, const gp_digest *in, size_t count);
+    /* Boojum's: of the rows from `first` on, in their order. */
+    void (*leaves)(gp_digest *out, const gp_leaves *leaves, size_t first, size_t count);
+    /* SWIRL's: of neighbouring rows, whose columns lie `stride` apart. */
+    void (*rows)(gp_digest *out, const gp_bb *in, size_t stride, size_t width, size_t count);
+    /* SWIRL's: what gp_is_solution takes, for the nonces from `first` on. */
+    void (*results)(gp_digest *out, const gp_puzzle *puzzle, gp_bb first, size_t count);
 } gp_cpu_hash;
 
 static inline const gp_gl *gp_leaf_column(const gp_leaves *leaves, size_t i) {
@@ -30,7 +34,9 @@ void gp_cpu_set_matrix(gp_cpu_matrix_kernels *out, gp_cpu_level level);
 void gp_cpu_set_trees(gp_matrix_kernels *kernels);
 
 #define DECLARE_MATRIX_LEVEL(level)                                                                \
-    extern const gp_cpu_hash gp_cpu_hash_goldilocks_##level, gp_cpu_hash_bn254_##level;            \
+    extern const gp_cpu_hash gp_cpu_hash_goldilocks_##level, gp_cpu_hash_bn254_##level,            \
+        gp_cpu_hash_babybear_##level, gp_cpu_hash_babybear_bn254_##level;                          \
+    void gp_cpu_set_codes_##level(gp_matrix_kernels *kernels);                                     \
     void gp_cpu_run_babybear_##level(const gp_routine *routine, const gp_routine_data *data,       \
                                      void *scratch);                                               \
     void gp_cpu_set_scripts_##level(gp_matrix_kernels *kernels);                                   \

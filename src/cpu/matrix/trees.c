@@ -1,5 +1,7 @@
-/* Deals batches of leaves, nodes and nonces out to threads, for either hash. */
+/* Deals batches of leaves, nodes and nonces out to threads, for any hash. */
 #include "cpu/matrix/kernels.h"
+
+#include <stdatomic.h>
 
 enum { LOG_BATCH = 6 };
 _Static_assert(1 << LOG_BATCH == GP_CPU_BATCH, "");
@@ -19,15 +21,54 @@ static void hash_leaves(gp_backend *b, gp_digest *out, const gp_leaves *leaves) 
     }
 }
 
-static void hash_nodes(gp_backend *b, gp_digest *out, const gp_digest *in, size_t n, gp_hash hash) {
-#pragma omp parallel for if (n > GP_CPU_BATCH)
-    for (size_t first = 0; first < n; first += GP_CPU_BATCH)
-        hash_of(b, hash)->nodes(out + first, in + 2 * first, gp_min(n - first, GP_CPU_BATCH));
+/* The roots over 2^level rows that lie `pitch` apart, for `count` neighbours, to every other place
+ * of `pairs`. */
+static void hash_subtrees(gp_digest *pairs, const gp_cpu_hash *hash, const gp_cosets *cosets,
+                          const gp_bb *in, unsigned level, size_t count) {
+    gp_digest roots[GP_CPU_BATCH], children[2 * GP_CPU_BATCH];
+    if (level) {
+        const size_t half = (size_t)1 << (cosets->log_rows - cosets->log_group + level - 1);
+        hash_subtrees(children, hash, cosets, in, level - 1, count);
+        hash_subtrees(children + 1, hash, cosets, in + half, level - 1, count);
+        hash->nodes(roots, children, count);
+    } else {
+        hash->rows(roots, in, (size_t)1 << cosets->log_rows, cosets->width, count);
+    }
+    for (size_t i = 0; i < count; i++)
+        pairs[2 * i] = roots[i];
 }
 
-/* The first solution among `count` nonces, or else `count`. */
-static size_t try_batch(const gp_backend *b, const gp_puzzle *puzzle, uint64_t first,
-                        size_t count) {
+static void hash_cosets(gp_backend *b, gp_digest *out, const gp_cosets *cosets) {
+    const unsigned log_groups = cosets->log_rows - cosets->log_group;
+    const unsigned above = cosets->log_group - cosets->level;
+    const size_t groups = (size_t)1 << log_groups, count = gp_min(groups, GP_CPU_BATCH);
+    const size_t nodes = cosets->count << log_groups << above;
+#pragma omp parallel for schedule(dynamic, 2) if (nodes > GP_CPU_BATCH)
+    for (size_t first = 0; first < nodes; first += count) {
+        const size_t group = first % groups, member = (first >> log_groups) % ((size_t)1 << above);
+        const size_t coset = first >> log_groups >> above;
+        gp_digest pairs[2 * GP_CPU_BATCH];
+        hash_subtrees(pairs, hash_of(b, cosets->hash), cosets,
+                      cosets->values + (coset * cosets->width << cosets->log_rows) +
+                          (member << cosets->level << log_groups) + group,
+                      cosets->level, count);
+        for (size_t i = 0; i < count; i++)
+            out[((((group + i) << cosets->log_cosets) + cosets->first + coset) << above) + member] =
+                pairs[2 * i];
+    }
+}
+
+static void hash_nodes(gp_backend *b, gp_digest *tree, size_t n, unsigned levels, gp_hash hash) {
+    for (; levels--; tree += n, n /= 2) {
+#pragma omp parallel for if (n / 2 > GP_CPU_BATCH)
+        for (size_t first = 0; first < n / 2; first += GP_CPU_BATCH)
+            hash_of(b, hash)->nodes(tree + n + first, tree + 2 * first,
+                                    gp_min(n / 2 - first, GP_CPU_BATCH));
+    }
+}
+
+static void hash_seeds(gp_digest *out, const gp_cpu_hash *hash, const gp_puzzle *puzzle,
+                       uint64_t first, size_t count) {
     gp_gl columns[GP_SEED_LENGTH + 2][GP_CPU_BATCH];
     for (size_t i = 0; i < GP_CPU_BATCH; i++) {
         for (size_t c = 0; c < GP_SEED_LENGTH; c++)
@@ -35,29 +76,44 @@ static size_t try_batch(const gp_backend *b, const gp_puzzle *puzzle, uint64_t f
         columns[GP_SEED_LENGTH][i] = (first + i) & UINT32_MAX;
         columns[GP_SEED_LENGTH + 1][i] = (first + i) >> 32;
     }
-    gp_digest digests[GP_CPU_BATCH];
-    const gp_leaves leaves = {puzzle->hash, (gp_gl *)columns, GP_COUNT(columns), LOG_BATCH};
-    hash_of(b, puzzle->hash)->leaves(digests, &leaves, 0, count);
+    hash->leaves(out, &(gp_leaves){puzzle->hash, (gp_gl *)columns, GP_COUNT(columns), LOG_BATCH}, 0,
+                 count);
+}
+
+/* The first solution among `count` nonces, or else `count`. */
+static size_t try_batch(const gp_cpu_hash *hash, const gp_puzzle *puzzle, uint64_t first,
+                        size_t count) {
+    gp_digest results[GP_CPU_BATCH];
+    if (hash->results)
+        hash->results(results, puzzle, (gp_bb)first, count);
+    else
+        hash_seeds(results, hash, puzzle, first, count);
     size_t i = 0;
-    while (i < count && !gp_is_solution(puzzle, digests[i]))
+    while (i < count && !gp_is_solution(puzzle, results[i]))
         i++;
     return i;
 }
 
+/* Threads take batches in order, and none once a solution is known. */
 static void grind(gp_backend *b, uint32_t *out, const gp_puzzle *puzzle, uint64_t first,
                   uint32_t count) {
     size_t least = GP_NO_NONCE;
-#pragma omp parallel for reduction(min : least) if (count > GP_CPU_BATCH)
-    for (size_t start = 0; start < count; start += GP_CPU_BATCH) {
+    atomic_size_t next = 0;
+#pragma omp parallel reduction(min : least) if (count > GP_CPU_BATCH)
+    for (size_t start; (start = atomic_fetch_add(&next, GP_CPU_BATCH)) < count;) {
         const size_t size = gp_min(count - start, GP_CPU_BATCH);
-        const size_t found = least < start ? size : try_batch(b, puzzle, first + start, size);
-        if (found < size) least = gp_min(least, start + found);
+        const size_t found = try_batch(hash_of(b, puzzle->hash), puzzle, first + start, size);
+        if (found < size) {
+            least = start + found;
+            next = count;
+        }
     }
     *out = (uint32_t)least;
 }
 
 void gp_cpu_set_trees(gp_matrix_kernels *kernels) {
     kernels->hash_leaves = hash_leaves;
+    kernels->hash_cosets = hash_cosets;
     kernels->hash_nodes = hash_nodes;
     kernels->grind = grind;
 }

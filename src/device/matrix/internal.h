@@ -60,9 +60,17 @@ gp_gl gp_coset_shift(size_t coset, unsigned log_rows);
 /* The first columns' values on a coset, new and on its shard. */
 gp_matrix gp_oracle_coset(const gp_oracle *oracle, size_t coset, unsigned log_rows, size_t columns);
 
-/* Where a level of the tree starts; the leaves are level 0. */
-static inline size_t gp_level_start(const gp_oracle *oracle, unsigned level) {
-    return ((size_t)2 << oracle->log_leaves) - ((size_t)2 << oracle->log_leaves >> level);
-}
+/* tree.c: a tree is a block on the first shard, level after level from the leaves. */
+
+gp_block *gp_tree_new(gp_device *device, gp_tree_shape shape, unsigned log_leaves);
+/* Once the leaves are there. */
+void gp_tree_hash(gp_block *tree, gp_tree_shape shape);
+void gp_tree_cap(gp_digest *host, gp_block *tree, gp_tree_shape shape);
+/* For each of `count` nodes of a level, the siblings from it to below the cap. */
+void gp_tree_paths(gp_digest *host, gp_block *tree, gp_tree_shape shape, unsigned level,
+                   const uint32_t *nodes, size_t count);
+/* Copies the rows of `in` that the first `count` of `starts` name to `out`, end to end from element
+ * `first` on. */
+void gp_pick(gp_block *out, size_t first, gp_matrix in, gp_block *starts, size_t count);
 
 #endif

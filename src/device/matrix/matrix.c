@@ -205,6 +205,11 @@ gp_matrix gp_matrix_extend(gp_matrix coefficients, unsigned log_rows, uint64_t s
     return transform((gp_matrix){0}, coefficients, log_rows, shift, false);
 }
 
+void gp_matrix_extend_to(gp_matrix out, gp_matrix coefficients, uint64_t shift) {
+    GP_REQUIRE(out.device, out.columns == coefficients.columns);
+    transform(out, coefficients, gp_log2_up(out.rows), shift, false);
+}
+
 void gp_matrix_evaluate(gp_ext *host, gp_matrix coefficients, const gp_ext *points, size_t count) {
     const size_t rows = coefficients.rows, columns = coefficients.columns;
     gp_shard *shard = gp_holder(coefficients);
@@ -220,36 +225,4 @@ void gp_matrix_evaluate(gp_ext *host, gp_matrix coefficients, const gp_ext *poin
     }
     gp_block_read(host, out, 0, count * columns);
     gp_scope_close(shard->device, scope);
-}
-
-/* A batch is a quarter of the expected work, so that little is done beyond the solution. */
-uint64_t gp_grind(gp_device *device, const gp_puzzle *puzzle) {
-    if (gp_hash_field(puzzle->hash) == GP_BABYBEAR) {
-        uint64_t nonce = 0;
-        while (gp_device_is_live(device) && !gp_solves(puzzle, nonce))
-            nonce++;
-        return nonce;
-    }
-    const uint32_t batch = 1u << (gp_min(gp_max(puzzle->bits, 8), 24) - 2);
-    const size_t shards = device->shard_count;
-    const gp_scope scope = gp_scope_open(device);
-    gp_block *results[GP_MAX_SHARDS];
-    for (size_t s = 0; s < shards; s++) {
-        results[s] = gp_block_new(&device->shards[s], 1, sizeof(uint32_t));
-        GP_BRING(results[s]);
-    }
-    uint64_t nonce = 0;
-    for (uint32_t found = GP_NO_NONCE; found == GP_NO_NONCE && gp_device_is_live(device);) {
-        for (size_t s = 0; s < shards; s++)
-            GP_MATRIX_RUN(results[s]->shard, grind, gp_at(results[s], 0), puzzle, nonce + s * batch,
-                          batch);
-        for (size_t s = 0; s < shards && found == GP_NO_NONCE; s++) {
-            GP_RUN(results[s]->shard, download, &found, gp_at(results[s], 0), sizeof found,
-                   GP_DENSE);
-            nonce += found == GP_NO_NONCE ? batch : found;
-        }
-        if (found == GP_NO_NONCE) gp_device_note(device, gp_device_sync(device));
-    }
-    gp_scope_close(device, scope);
-    return nonce;
 }

@@ -50,6 +50,8 @@ gp_matrix gp_matrix_interpolate(gp_matrix values, uint64_t shift);
 void gp_matrix_interpolate_to(gp_matrix out, gp_matrix values, uint64_t shift);
 /* Their 2^log_rows values at shift * w^r. */
 gp_matrix gp_matrix_extend(gp_matrix coefficients, unsigned log_rows, uint64_t shift);
+/* The same into a matrix of that many rows. */
+void gp_matrix_extend_to(gp_matrix out, gp_matrix coefficients, uint64_t shift);
 
 /* For Goldilocks. */
 

@@ -40,26 +40,11 @@ void gp_cut_cosets(gp_device *device, unsigned log_cuts) {
     if (device->status == GP_OK) device->log_cuts = log_cuts;
 }
 
-static gp_block *new_tree(gp_device *device, const gp_oracle *oracle) {
-    GP_REQUIRE(device, oracle->shape.log_cap <= oracle->log_leaves &&
-                           oracle->log_leaves <= GP_MAX_TWO_ADICITY);
-    return gp_block_new(device->shards, (size_t)2 << oracle->log_leaves, sizeof(gp_digest));
-}
-
 static void hash_part(gp_block *out, size_t first, const gp_oracle *oracle, gp_matrix part) {
     GP_BRING(out, part.block);
     GP_MATRIX_RUN(out->shard, hash_leaves, gp_at(out, first),
                   &(gp_leaves){oracle->shape.hash, gp_cells(part), oracle->width, oracle->log_part,
                                oracle->log_group});
-}
-
-static void hash_levels(const gp_oracle *oracle) {
-    gp_block *tree = oracle->tree;
-    GP_BRING(tree);
-    for (unsigned level = 0; level + oracle->shape.log_cap < oracle->log_leaves; level++)
-        GP_MATRIX_RUN(tree->shard, hash_nodes, gp_at(tree, gp_level_start(oracle, level + 1)),
-                      gp_at(tree, gp_level_start(oracle, level)),
-                      (size_t)1 << (oracle->log_leaves - level - 1), oracle->shape.hash);
 }
 
 static unsigned log_part_for(const gp_device *device, unsigned log_n, unsigned log_blowup) {
@@ -90,7 +75,7 @@ void gp_commit_polynomials(gp_oracle *oracle, gp_matrix coefficients, unsigned l
     const size_t parts = (size_t)1 << (log_n + log_blowup - log_part), rows = (size_t)1 << log_part;
     *oracle = (gp_oracle){shape, log_n + log_blowup, .width = coefficients.columns, coefficients,
                           log_part};
-    oracle->tree = new_tree(device, oracle);
+    oracle->tree = gp_tree_new(device, shape, oracle->log_leaves);
     copy_coefficients(oracle);
     kept = gp_min((kept << log_n) >> log_part, log_part <= log_n ? GP_MAX_PARTS : parts);
 
@@ -113,7 +98,7 @@ void gp_commit_polynomials(gp_oracle *oracle, gp_matrix coefficients, unsigned l
     gp_exchange_run(&exchange);
     for (size_t p = 0; p < parts; p++)
         gp_block_free(digests[p]);
-    hash_levels(oracle);
+    gp_tree_hash(oracle->tree, shape);
 }
 
 void gp_commit_values(gp_oracle *oracle, gp_matrix values, unsigned log_group,
@@ -123,13 +108,11 @@ void gp_commit_values(gp_oracle *oracle, gp_matrix values, unsigned log_group,
     const unsigned log_leaves = gp_log2_up(leaves.rows);
     *oracle = (gp_oracle){shape,     log_leaves, .width = leaves.columns, {0}, log_leaves,
                           log_group, {leaves}};
-    oracle->tree = new_tree(values.device, oracle);
+    oracle->tree = gp_tree_new(values.device, shape, log_leaves);
     hash_part(oracle->tree, 0, oracle, leaves);
-    hash_levels(oracle);
+    gp_tree_hash(oracle->tree, shape);
 }
 
 void gp_oracle_cap(gp_digest *host, const gp_oracle *oracle) {
-    const unsigned log_cap = oracle->shape.log_cap;
-    gp_block_read(host, oracle->tree, gp_level_start(oracle, oracle->log_leaves - log_cap),
-                  (size_t)1 << log_cap);
+    gp_tree_cap(host, oracle->tree, oracle->shape);
 }

@@ -3,8 +3,6 @@
 
 #include "device/matrix/internal.h"
 
-enum { DIGEST_WORDS = sizeof(gp_digest) / sizeof(gp_gl) };
-
 typedef struct {
     const gp_oracle *oracle;
     gp_device *device;
@@ -14,29 +12,6 @@ typedef struct {
     uint64_t *starts;
     gp_ext *found;
 } query;
-
-/* Uploads `count` of a possible `most` starts, and picks that many runs into `out`. */
-static void pick(const query *q, gp_block *out, size_t first, gp_matrix in, size_t count,
-                 size_t most) {
-    gp_block *starts = gp_block_from(out->shard, q->starts, most, sizeof *q->starts);
-    GP_BRING(out, in.block, starts);
-    GP_MATRIX_RUN(out->shard, pick, gp_at(out, first * in.columns), gp_cells(in), gp_at(starts, 0),
-                  count, in.columns, in.rows);
-    gp_block_free(starts);
-}
-
-static void open_paths(gp_digest *paths, const query *q) {
-    const unsigned levels = q->oracle->log_leaves - q->oracle->shape.log_cap;
-    const size_t count = q->count * levels;
-    for (size_t i = 0; i < count; i++) {
-        const unsigned level = (unsigned)(i % levels);
-        q->starts[i] = (gp_level_start(q->oracle, level) + (q->leaves[i / levels] >> level ^ 1)) *
-                       DIGEST_WORDS;
-    }
-    gp_block *out = gp_block_new(q->oracle->tree->shard, count, sizeof *paths);
-    pick(q, out, 0, (gp_matrix){q->device, 1, DIGEST_WORDS, q->oracle->tree}, count, count);
-    gp_block_read(paths, out, 0, count);
-}
 
 /* The queries of a shard's parts, part after part, in one transfer. */
 static void open_on_shard(gp_gl *values, const query *q, size_t shard) {
@@ -52,7 +27,9 @@ static void open_on_shard(gp_gl *values, const query *q, size_t shard) {
                 q->starts[count++] = gp_reverse_bits(q->leaves[i], log_part);
         gp_matrix part =
             oracle->parts[p].block ? oracle->parts[p] : gp_oracle_coset(oracle, p, log_part, width);
-        pick(q, out, done, part, count, q->count);
+        gp_block *starts = gp_block_from(out->shard, q->starts, q->count, sizeof *q->starts);
+        gp_pick(out, done * width, part, starts, count);
+        gp_block_free(starts);
         if (!oracle->parts[p].block) gp_matrix_free(&part);
         done += count;
     }
@@ -96,7 +73,7 @@ void gp_oracle_open(gp_gl *values, gp_digest *paths, const gp_oracle *oracle,
                      device,
                      leaves,
                      count,
-                     calloc(count * (oracle->log_leaves + 1) + 1, sizeof *q.starts),
+                     calloc(count + 1, sizeof *q.starts),
                      calloc(count * (oracle->width + 1) + 1, sizeof *q.found)};
     for (size_t i = 0; i < count; i++)
         GP_REQUIRE(device, (size_t)leaves[i] >> oracle->log_leaves == 0);
@@ -109,7 +86,7 @@ void gp_oracle_open(gp_gl *values, gp_digest *paths, const gp_oracle *oracle,
         else
             for (size_t s = 0; s < gp_min(device->shard_count, parts); s++)
                 open_on_shard(values, &q, s);
-        open_paths(paths, &q);
+        gp_tree_paths(paths, oracle->tree, oracle->shape, 0, leaves, count);
         gp_scope_close(device, scope);
     }
     free(q.starts);

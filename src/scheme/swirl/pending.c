@@ -70,14 +70,6 @@ void gp_swirl_pending_compare(gp_swirl_prover *p) {
     SAME(whir.final, 1u << q->log_final);
 }
 
-/* ---- commit: commit.c */
-
-void gp_swirl_commit(gp_swirl_commitment *commitment, gp_matrix stacked,
-                     const gp_swirl_parameters *parameters, gp_strategy strategy) {
-    (void)parameters, (void)strategy;
-    *commitment = (gp_swirl_commitment){stacked};
-}
-
 /* ---- gkr: gkr.c */
 
 gp_status gp_swirl_prove_gkr(gp_swirl_prover *p) {
@@ -89,25 +81,6 @@ gp_status gp_swirl_prove_gkr(gp_swirl_prover *p) {
             p->xi[1 + i] = SAY(gkr.rounds, 3 * (gp_rounds_before(layer) + i), 3, true);
         p->xi[0] = SAY(gkr.claims, 4 * layer, 4, true);
     }
-    return GP_OK;
-}
-
-/* ---- commit: stacking.c */
-
-gp_status gp_swirl_prove_stacking(gp_swirl_prover *p) {
-    if (!load(p)) return GP_OK;
-    gp_duplex_challenge(&p->transcript);
-    p->u[0] = SAY(stacking.skip, 0, gp_skip_length(p->parameters->log_skip, 2), true);
-    for (size_t i = 0; i < p->parameters->log_height - p->parameters->log_skip; i++)
-        p->u[1 + i] = SAY(stacking.rounds, 2 * i, 2, true);
-    SAY(stacking.openings, 0, p->shape->total_width, false);
-    return GP_OK;
-}
-
-/* ---- commit: whir.c */
-
-gp_status gp_swirl_prove_whir(gp_swirl_prover *p) {
-    if (load(p)) p->proof->whir = ref.whir;
     return GP_OK;
 }
 

@@ -7,7 +7,7 @@
 #ifndef GP_SCHEME_SWIRL_PROVER_H
 #define GP_SCHEME_SWIRL_PROVER_H
 
-#include "device/matrix/oracle.h"
+#include "device/matrix/codeword.h"
 #include "proto/duplex.h"
 #include "scheme/scheme.h"
 #include "scheme/swirl/proof.h"
@@ -16,7 +16,7 @@
 typedef struct {
     gp_matrix stacked; /* 2^m rows; the caller's, and never written */
     gp_digest root;
-    gp_oracle oracle;
+    gp_codeword codeword;
 } gp_swirl_commitment;
 
 /* The AIRs' expressions as the device runs them; one for each device. */
