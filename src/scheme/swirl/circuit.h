@@ -56,11 +56,6 @@ gp_status gp_swirl_admit(gp_circuit *circuit, const gp_witness *witness);
 gp_status gp_swirl_prove(gp_circuit *circuit, gp_loaded_witness witness, gp_rng *rng,
                          gp_document *proof);
 
-/* pending.c */
-void gp_swirl_pending_roots(gp_swirl_prover *p);
-void gp_swirl_pending_compare(gp_swirl_prover *p);
-#define GP_PENDING(root) gp_digest_equal(root, (gp_digest){{0}})
-
 /* show.c: for the device's observer, if there is one */
 
 /* Part j of an AIR, from its 2^log_height rows' places in a stacked matrix. */

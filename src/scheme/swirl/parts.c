@@ -71,8 +71,7 @@ gp_status gp_swirl_admit(gp_circuit *circuit, const gp_witness *witness) {
     for (const gp_swirl_trace *t = w->shape.traces; t < w->shape.traces + w->shape.trace_count; t++)
         for (size_t j = gp_first_cached(t->air); j < t->air->part_count; j++) {
             const size_t i = t->parts[j]->commitment;
-            if (!GP_PENDING(c->cached.commitments[i].root) &&
-                !gp_digest_equal(c->cached.commitments[i].root, w->roots[i]))
+            if (!gp_digest_equal(c->cached.commitments[i].root, w->roots[i]))
                 return GP_BAD_INPUT(w,
                                     "a cached part of AIR %zu (%s) does not have the root that "
                                     "the file states",

@@ -70,9 +70,7 @@ static gp_status prove(gp_swirl_prover *p, const gp_swirl_circuit *c, gp_loaded_
     gp_swirl_commitment common;
     gp_swirl_commit(&common, finish_stacking(p, witness), p->parameters, p->strategy);
     list_commitments(p, c, &common);
-    gp_swirl_pending_roots(p);
     GP_TRY(run_stages(p));
-    gp_swirl_pending_compare(p);
     return gp_swirl_show_proof(p);
 }
 

@@ -53,8 +53,7 @@ static gp_status store(const gp_circuit *circuit, gp_container *setup, gp_docume
     const gp_swirl_circuit *c = (const gp_swirl_circuit *)circuit;
     for (size_t id = 0; id < c->key.air_count; id++) {
         const gp_air *air = &c->key.airs[id];
-        if (air->preprocessed && !GP_PENDING(c->fixed[id].root) &&
-            !gp_digest_equal(c->fixed[id].root, air->root))
+        if (air->preprocessed && !gp_digest_equal(c->fixed[id].root, air->root))
             return GP_BAD_INPUT(
                 &c->key.sections,
                 "the preprocessed part of AIR %zu (%s) does not have the key's root", id,
