@@ -156,18 +156,26 @@ impl Bench {
 
 fn main() -> Result<()> {
     let options = Options::parse();
+    let start = Instant::now();
+    let note = |step| eprintln!("{:.1} s: {step}", start.elapsed().as_secs_f64());
+    note("reading");
     let host_key: MultiStarkProvingKey<SC> = read_serde(&options.key)?;
     let witness = read(&options.witness, |file| Witness::read(file.into_inner(), &host_key))?;
     stages::start();
+    note("loading the key");
     let engine = Engine::new(host_key.params.clone());
     let key =
         DeviceDataTransporter::<SC, GpuBackend>::transport_pk_to_device(engine.device(), &host_key);
     let mut bench = Bench { engine, key, verifying_key: host_key.get_vk(), witness };
 
+    note("proving");
     // The pool grows only as needed in these two, so the device's memory in use is their peak.
     bench.time(*bench.engine.device().prover_config(), options.proofs, false)?;
+    note("pinning the traces");
     bench.pin_witness()?;
     bench.time(FAST[FAST.len() - 1], 1, true)?;
+    note("growing the pool");
     bench.grow_pool(device_memory_used() / 4 * 5);
+    note("proving");
     FAST.into_iter().try_for_each(|config| bench.time(config, options.proofs, true))
 }
