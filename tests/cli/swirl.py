@@ -103,7 +103,7 @@ class Fixture:
             "public": b"".join(pack("I", traces[i].public) for i in sorted(traces)),
             "cached": b"".join(pack("I", c) for t in ordered for part in t.cached for c in part),
             "roots": b"".join(root for t in ordered for root in t.roots),
-            "common.0": b"".join(pack("I", column) for t in ordered for column in t.common),
+            "common": b"".join(pack("I", column) for t in ordered for column in t.common),
         }
         return bytes(Container("witness", "swirl", sections))
 

@@ -85,26 +85,6 @@ static gp_status read_cached(gp_swirl_witness *w, const gp_swirl_circuit *c, gp_
     return GP_OK;
 }
 
-/* The sections common.0, common.1 and so on, as the one array that they must be in the file. */
-static gp_status join_common(const gp_bb **cells, size_t count, gp_sections from) {
-    size_t joined = 0;
-    char name[GP_SECTION_NAME_SIZE] = "common.0";
-    for (size_t i = 0; !i || gp_container_has(from.file, name);
-         snprintf(name, sizeof name, "common.%zu", ++i)) {
-        gp_bytes piece;
-        GP_TRY(gp_container_find(&piece, from.file, name, sizeof **cells));
-        if (!i) *cells = (const gp_bb *)piece.data;
-        if ((const gp_bb *)piece.data != *cells + joined)
-            return GP_BAD_INPUT(from.file, "section %s does not join the one before", name);
-        joined += piece.size / sizeof **cells;
-    }
-    if (joined != count)
-        return GP_BAD_INPUT(from.file,
-                            "its common parts have %zu elements, but the heights give %zu", joined,
-                            count);
-    return GP_OK;
-}
-
 static gp_status out_of_range(const gp_swirl_witness *w, size_t cell) {
     const gp_swirl_trace *t = w->shape.traces;
     for (; cell >= cells_of(t, 0); t++)
@@ -121,8 +101,9 @@ static gp_status read_common(gp_witness *witness, gp_swirl_witness *w, gp_sectio
         count += cells_of(t, 0);
         if (t->log_height == t->log_lifted) witness->count = count;
     }
-    const gp_bb *cells;
-    GP_TRY(join_common(&cells, count, from));
+    const void *data;
+    GP_TRY(gp_take_array(&data, &count, from, "common", sizeof(gp_bb)));
+    const gp_bb *cells = data;
     const size_t bad = gp_first_unreduced_small(cells, count);
     if (bad < count) return out_of_range(w, bad);
     witness->values = (const uint8_t *)cells;

@@ -14,10 +14,6 @@ use crate::config::digest_bytes;
 use crate::trace::join;
 use crate::{Config, Trace, F, SCHEME};
 
-const MAX_SECTIONS: usize = 48;
-/// Every section of the common parts but the last has a multiple of so many cells.
-const SECTION_STEP: usize = 1 << 12;
-
 /// The file has no widths, so a trace of another shape would be misread.
 fn check<B: ProverBackend>(air: &StarkVerifyingParams, trace: &AirProvingContext<B>) -> Result<()> {
     let cached = || trace.cached_mains.iter().map(|part| &part.trace);
@@ -65,9 +61,6 @@ where
     file.indices("public", public.map(F::as_canonical_u32));
     file.borrow("cached", bytemuck::cast_slice(&cached_cells));
     file.bytes("roots", digest_bytes::<C>(cached().map(|part| part.commitment))?);
-    let size = cells.len().div_ceil(MAX_SECTIONS).next_multiple_of(SECTION_STEP);
-    for (i, section) in cells.chunks(size).enumerate() {
-        file.borrow(format!("common.{i}"), bytemuck::cast_slice(section));
-    }
+    file.borrow("common", bytemuck::cast_slice(&cells));
     file.write(out, "witness", SCHEME).map(drop)
 }

@@ -57,12 +57,9 @@ impl Sections {
         Ok(Self { file, places })
     }
 
-    /// The section of that name, or those that add a number to it.
     fn elements(&self, name: &str) -> Result<Vec<F>> {
-        let places = || self.places.iter().filter(|(key, _)| key.split('.').next() == Some(name));
-        let start = places().map(|(_, place)| place.start).min();
-        let start = start.with_context(|| format!("it lacks the section {name}"))?;
-        let end = places().fold(start, |end, (_, place)| end.max(place.end));
+        let place = self.places.get(name).with_context(|| format!("it lacks the section {name}"));
+        let Range { start, end } = *place?;
         let mut values = F::zero_vec((end - start) as usize / 4);
         values.par_chunks_mut(CHUNK).enumerate().try_for_each(|(i, chunk)| {
             let mut bytes = vec![0; 4 * chunk.len()];
