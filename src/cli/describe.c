@@ -226,7 +226,8 @@ gp_status gp_describe(gp_run *run, const gp_input *input) {
     case GP_FILE_JSON:
         return describe_document(&run->documents[0], input);
     default:
-        if (gp_document_is_binary(input)) return describe_document(&run->documents[0], input);
+        if (input->header.data || gp_document_is_binary(input))
+            return describe_document(&run->documents[0], input);
         return gp_wrong_kind(
             input, "a file that dump knows by its content; for a raw vector, give --field");
     }

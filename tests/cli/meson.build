@@ -22,7 +22,11 @@ if get_option('b_sanitize') == 'none'
     test(
         'shards, checked',
         pytest,
-        args: [pytest_arguments, files('test_shards.py', 'test_boojum.py')],
+        args: [
+            pytest_arguments,
+            '-k=not test_swirl or shapes or outgrows or mixture or degree',
+            files('test_shards.py', 'test_boojum.py', 'test_swirl.py'),
+        ],
         env: {'GPUPROVE': gpuprove_checked.full_path()},
         depends: gpuprove_checked,
         timeout: 1200,
