@@ -168,14 +168,21 @@ fn main() -> Result<()> {
         DeviceDataTransporter::<SC, GpuBackend>::transport_pk_to_device(engine.device(), &host_key);
     let mut bench = Bench { engine, key, verifying_key: host_key.get_vk(), witness };
 
+    // To save memory, upstream holds its sumchecks to what GKR took. Without interactions that is
+    // nothing, and a proof crawls, so its own Keccak example turns the saving off.
+    let may_save = host_key.per_air.iter().any(|air| air.vk.has_interaction());
+    let mut defaults = *bench.engine.device().prover_config();
+    defaults.zerocheck_save_memory &= may_save;
+
     note("proving");
     // The pool grows only as needed in these two, so the device's memory in use is their peak.
-    bench.time(*bench.engine.device().prover_config(), options.proofs, false)?;
+    bench.time(defaults, options.proofs, false)?;
     note("pinning the traces");
     bench.pin_witness()?;
     bench.time(FAST[FAST.len() - 1], 1, true)?;
     note("growing the pool");
     bench.grow_pool(device_memory_used() / 4 * 5);
     note("proving");
-    FAST.into_iter().try_for_each(|config| bench.time(config, options.proofs, true))
+    let mut fast = FAST.into_iter().filter(|config| may_save || !config.zerocheck_save_memory);
+    fast.try_for_each(|config| bench.time(config, options.proofs, true))
 }
