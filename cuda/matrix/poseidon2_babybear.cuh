@@ -56,31 +56,62 @@ GP_DEVICE_FN void mix_full(T (&x)[BB_WIDTH]) {
 /* Just below 1 / p, so that a quotient is never too large. */
 constexpr double OVER_P = (1 - 0x1p-51) / BB_P;
 
+/* A constant, and its ratio to p. */
+struct Ratio {
+    double over_p = 0;
+    uint32_t word = 0;
+
+    constexpr Ratio() = default;
+    constexpr Ratio(uint32_t a) : over_p(a * OVER_P), word(a) {}
+};
+
+constexpr uint32_t bb_diagonal(int i) {
+    return bb_product(BB_P + GP_BB_FACTORS[i], bb_inverse(1 << GP_BB_SHIFTS[i]));
+}
+
+/* Ten entries of the diagonal make pairs d, -d. The first three are -2, 1 and 2. */
+constexpr int BB_PAIRS = 5, BB_SINGLES = 3;
+#define GP_BB_PAIRS                                                                                \
+    {                                                                                              \
+        {3, 6}, {4, 7}, {5, 8}, {9, 13}, {                                                         \
+            12, 15                                                                                 \
+        }                                                                                          \
+    }
+#define GP_BB_SINGLES                                                                              \
+    { 10, 11, 14 }
+
 struct DoubleConstants {
     static constexpr double UNIT = 0x1p-1074;
-    double opening[2][BB_WIDTH];           /* of each half's first round */
-    uint32_t ahead[2 * BB_HALF][BB_WIDTH]; /* of the next round, moved before this one's layer */
-    double partial[GP_BB_PARTIAL_ROUNDS];  /* of the next round, plus 3p */
-    uint32_t diagonal[BB_WIDTH];
-    double ratios[BB_WIDTH]; /* of the diagonal to p */
+    double opening[2][BB_WIDTH] = {}; /* of each half's first round, plus 2p in the second */
+    uint32_t ahead[2 * BB_HALF][BB_WIDTH] =
+        {}; /* of the next round, moved before this one's layer */
+    double partial[GP_BB_PARTIAL_ROUNDS] = {}; /* of the next round, plus 3p */
+    Ratio singles[BB_SINGLES], pairs[BB_PAIRS], squares[BB_PAIRS], over_twice[BB_PAIRS],
+        half = (BB_P + 1) / 2;
 
-    constexpr DoubleConstants() : opening(), ahead(), partial(), diagonal(), ratios() {
-        for (int i = 0; i < BB_WIDTH; i++) {
-            diagonal[i] = bb_product(BB_P + GP_BB_FACTORS[i], bb_inverse(1 << GP_BB_SHIFTS[i]));
-            ratios[i] = diagonal[i] * OVER_P;
-            for (int half = 0; half < 2; half++) {
-                const gp_bb *first = GP_BB_CONSTANTS + half * BB_HALF_PITCH;
-                opening[half][i] = first[i] * UNIT;
+    constexpr DoubleConstants() {
+        for (int h = 0; h < 2; h++)
+            for (int i = 0; i < BB_WIDTH; i++) {
+                const gp_bb *first = GP_BB_CONSTANTS + h * BB_HALF_PITCH;
+                opening[h][i] = (2.0 * h * BB_P + first[i]) * UNIT;
                 for (int r = 1; r <= BB_HALF; r++)
-                    ahead[half * BB_HALF + r - 1][i] =
-                        unmixed(first + r * BB_WIDTH, r < BB_HALF ? BB_WIDTH : !half, i);
+                    ahead[h * BB_HALF + r - 1][i] =
+                        unmixed(first + r * BB_WIDTH, r < BB_HALF ? BB_WIDTH : !h, i);
             }
-        }
         for (int r = 1; r <= GP_BB_PARTIAL_ROUNDS; r++)
             partial[r - 1] =
                 (3.0 * BB_P +
                  (r < GP_BB_PARTIAL_ROUNDS ? GP_BB_CONSTANTS[BB_HALF * BB_WIDTH + r] : 0)) *
                 UNIT;
+        constexpr int PAIRS[][2] = GP_BB_PAIRS, SINGLES[] = GP_BB_SINGLES;
+        for (int i = 0; i < BB_SINGLES; i++)
+            singles[i] = bb_diagonal(SINGLES[i]);
+        for (int i = 0; i < BB_PAIRS; i++) {
+            const uint32_t d = bb_diagonal(PAIRS[i][0]);
+            pairs[i] = d;
+            squares[i] = bb_product(d, d);
+            over_twice[i] = bb_inverse(bb_product(d, 2));
+        }
     }
 
     /* Element i of what mix_full takes to `count` values and zeros. */
@@ -139,29 +170,69 @@ struct ByDoubles {
         return rest(low(fifth) * square + addend, __dmul_rz(fifth, ratio));
     }
 
-    /* Elements 1 and 2, whose factors are those numbers, grow to 2^45; the others stay below 2^32.
-     */
+    /* The low word of a short a * b, for a < 2^39. */
+    static GP_DEVICE_FN uint32_t times(double a, const Ratio &b, uint32_t addend = 0) {
+        return low(a) * b.word + addend - low(__dmul_rz(a, b.over_p)) * BB_P;
+    }
+
+    /* For a < 2^32, whose registers it keeps. */
+    static GP_DEVICE_FN void scale_and_add(double &a, const Ratio &b, double addend) {
+        a = __hiloint2double(__double2hiint(a), times(a, b, low(addend)));
+    }
+
+    /* The mean of a pair becomes d^2 times the one before, plus the sum; so a pair costs as much as
+     * one element. `means` are the present ones, and the next replace `earlier`. */
+    static GP_DEVICE_FN void partial_round(double (&x)[BB_WIDTH], const double (&means)[BB_PAIRS],
+                                           double (&earlier)[BB_PAIRS], int r) {
+        constexpr int SINGLES[] = GP_BB_SINGLES;
+        const double first = seventh_power(x[0], 0);
+        double paired = means[0], others = x[1] + x[2];
+#pragma unroll
+        for (int i = 1; i < BB_PAIRS; i++)
+            paired += means[i];
+#pragma unroll
+        for (int i : SINGLES)
+            others += x[i];
+        const double sum = shortened(twice_plus(paired, others) + first);
+        x[0] = fma(first, -2.0, DOUBLE_CONSTANTS.partial[r]) + sum;
+        x[1] += sum;
+        x[2] = twice_plus(x[2], sum);
+#pragma unroll
+        for (int i = 0; i < BB_SINGLES; i++)
+            scale_and_add(x[SINGLES[i]], DOUBLE_CONSTANTS.singles[i], sum);
+#pragma unroll
+        for (int i = 0; i < BB_PAIRS; i++)
+            scale_and_add(earlier[i], DOUBLE_CONSTANTS.squares[i], sum);
+    }
+
+    /* Element 2 grows to 2^51 on the way. All end between -2p and 2^37. */
     static GP_DEVICE_FN void partial_rounds(double (&x)[BB_WIDTH]) {
+        constexpr int PAIRS[][2] = GP_BB_PAIRS, SINGLES[] = GP_BB_SINGLES;
+        double even[BB_PAIRS], odd[BB_PAIRS];
 #pragma unroll
-        for (int i = 1; i < BB_WIDTH; i++)
+        for (int i : SINGLES)
             x[i] = shortened(x[i]);
-#pragma unroll 1
-        for (int r = 0; r < GP_BB_PARTIAL_ROUNDS; r++) {
-            const double first = seventh_power(x[0], 0);
-            double sums[3] = {x[1], x[2], x[3]};
 #pragma unroll
-            for (int i = 4; i < BB_WIDTH; i++)
-                sums[i % 3] += x[i];
-            const double sum = shortened(sums[0] + sums[1] + sums[2] + first);
-            x[0] = fma(first, -2.0, DOUBLE_CONSTANTS.partial[r]) + sum;
-            x[1] += sum;
-            x[2] = twice_plus(x[2], sum);
-#pragma unroll
-            for (int i = 3; i < BB_WIDTH; i++)
-                x[i] = rest(low(x[i]) * DOUBLE_CONSTANTS.diagonal[i] + low(sum),
-                            __dmul_rz(x[i], DOUBLE_CONSTANTS.ratios[i]));
+        for (int i = 0; i < BB_PAIRS; i++) {
+            const double plus = x[PAIRS[i][0]], minus = x[PAIRS[i][1]];
+            even[i] = from(times(plus + minus, DOUBLE_CONSTANTS.half));
+            odd[i] = from(times(plus - minus + 72.0 * BB_P * DoubleConstants::UNIT,
+                                DOUBLE_CONSTANTS.over_twice[i]));
         }
+#pragma unroll 1
+        for (int r = 0;; r += 2) {
+            partial_round(x, even, odd, r);
+            if (r + 1 == GP_BB_PARTIAL_ROUNDS) break;
+            partial_round(x, odd, even, r + 1);
+        }
+        x[1] = shortened(x[1]);
         x[2] = shortened(x[2]);
+#pragma unroll
+        for (int i = 0; i < BB_PAIRS; i++) {
+            const double gap = from(times(even[i], DOUBLE_CONSTANTS.pairs[i]));
+            x[PAIRS[i][0]] = odd[i] + gap;
+            x[PAIRS[i][1]] = odd[i] - gap;
+        }
     }
 
     /* Takes short values. */
@@ -274,10 +345,18 @@ struct BabyBearSponge {
 
     /* Up to RATE of `count` values, which lie `stride` apart. */
     GP_DEVICE_FN void absorb(const gp_bb *in, size_t stride, unsigned count) {
+        if (count < RATE) shorten(0);
 #pragma unroll
-        for (unsigned i = 0; i < BB_WIDTH; i++)
-            x[i] = i < RATE && i < count ? By::from(in[i * stride]) : By::shortened(x[i]);
+        for (unsigned i = 0; i < RATE; i++, in += stride)
+            if (i < count) x[i] = By::from(*in);
+        shorten(RATE);
         By::permute(x);
+    }
+
+    GP_DEVICE_FN void shorten(unsigned first) {
+#pragma unroll
+        for (unsigned i = 0; i < RATE; i++)
+            x[first + i] = By::shortened(x[first + i]);
     }
 
     GP_DEVICE_FN void join(const Digest &left, const Digest &right) {
@@ -289,12 +368,22 @@ struct BabyBearSponge {
         By::permute(x);
     }
 
-    GP_DEVICE_FN Digest digest() const {
+    GP_DEVICE_FN Digest digest(unsigned first = 0) const {
         Digest out;
 #pragma unroll
         for (unsigned i = 0; i < RATE; i++)
-            out.words[i] = By::plain(x[i]);
+            out.words[i] = By::plain(x[first + i]);
         return out;
+    }
+
+    GP_DEVICE_FN Digest capacity() const {
+        return digest(RATE);
+    }
+
+    GP_DEVICE_FN void resume(const Digest &capacity) {
+#pragma unroll
+        for (unsigned i = 0; i < RATE; i++)
+            x[RATE + i] = By::from(capacity.words[i]);
     }
 
     /* The lowest bits of what a nonce gives. */

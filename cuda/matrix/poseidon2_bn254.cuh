@@ -125,6 +125,14 @@ struct PackingSponge {
         return x[0].reduced();
     }
 
+    GP_DEVICE_FN Digest capacity() const {
+        return x[GP_FR_RATE].reduced();
+    }
+
+    GP_DEVICE_FN void resume(const Digest &capacity) {
+        x[GP_FR_RATE] = capacity;
+    }
+
     GP_DEVICE_FN uint32_t attempt(const gp_puzzle &puzzle, uint32_t nonce) {
         const LazyFr added =
             packed([&](unsigned i) { return i == puzzle.place % GP_BB_PACKED ? nonce : 0; });

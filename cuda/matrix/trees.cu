@@ -74,23 +74,33 @@ __global__ void GP_HASH_BOUNDS digest_subtrees(typename Sponge::Digest *out, gp_
                    member = (index >> log_groups) % (1U << above);
     if (coset >= cosets.count) return;
     const size_t stride = size_t(1) << cosets.log_rows;
-    const gp_bb *in = cosets.values + coset * cosets.width * stride +
-                      (member << cosets.level << log_groups) + group;
+    const unsigned first_row = (member << cosets.level << log_groups) + group;
+    auto *const capacities =
+        reinterpret_cast<typename Sponge::Digest *>(cosets.capacities) + coset * stride;
     typename Sponge::Digest waiting[GP_MAX_LOG_GROUP + 1];
 #pragma unroll 1
-    for (unsigned row = 0; !(row >> cosets.level); row++, in += 1U << log_groups) {
+    for (unsigned row = 0; !(row >> cosets.level); row++) {
+        const unsigned at = first_row + (row << log_groups);
+        const gp_bb *in = cosets.values + (coset * cosets.width + cosets.begin) * stride + at;
         Sponge sponge = {};
+        if (cosets.begin) sponge.resume(capacities[at]);
 #pragma unroll 1
-        for (unsigned start = 0; start < cosets.width; start += Sponge::RATE)
-            sponge.absorb(in + start * stride, stride, unsigned(cosets.width) - start);
+        for (int left = int(cosets.end - cosets.begin); left > 0;
+             left -= Sponge::RATE, in += Sponge::RATE * stride)
+            sponge.absorb(in, stride, left);
+        if (cosets.end < cosets.width) {
+            capacities[at] = sponge.capacity();
+            continue;
+        }
         unsigned level = 0;
 #pragma unroll 1
         for (; row >> level & 1; level++)
             sponge.join(waiting[level], sponge.digest());
         waiting[level] = sponge.digest();
     }
-    out[(((group << cosets.log_cosets) + cosets.first + coset) << above) + member] =
-        waiting[cosets.level];
+    if (cosets.end == cosets.width)
+        out[(((group << cosets.log_cosets) + cosets.first + coset) << above) + member] =
+            waiting[cosets.level];
 }
 
 /* A block goes on above its own nodes. */

@@ -43,6 +43,10 @@ typedef struct {
     size_t width, first, count;
     unsigned log_rows, log_cosets, log_group; /* log_group <= log_rows */
     unsigned level;                           /* at most log_group and GP_MAX_LOG_GROUP */
+    /* The columns to take now. Unless those are all, they are at least a block, cut between blocks,
+     * and each row's sponge keeps its capacity here from call to call. */
+    size_t begin, end;
+    gp_digest *capacities;
 } gp_cosets;
 
 /* Rows of a column of BabyBear's extension, whose parts lie `stride` apart. */
@@ -104,8 +108,8 @@ struct gp_matrix_kernels {
     void (*fold_blocks)(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n,
                         const gp_bb4 *weights);
 
-    /* `out` is a whole level of the codeword's tree, and gets the nodes that these cosets decide.
-     */
+    /* `out` is a whole level of the codeword's tree. With their last columns, it gets the nodes
+     * that these cosets decide. */
     void (*hash_cosets)(gp_backend *b, gp_digest *out, const gp_cosets *cosets);
     /* Takes each of n / 2^log_block blocks as values at the roots of unity, and writes the sums of
      * their coefficients over the subsets of each index's bits. `out` may be `in`; both are aligned

@@ -73,6 +73,11 @@ static inline gp_u256 gp_packed_bits(const gp_bb *values, size_t count) {
 
 gp_fr gp_pack_bb(const gp_bb *values, size_t count);
 
+/* The BabyBear values that a permutation absorbs. */
+static inline size_t gp_block_length(gp_hash hash) {
+    return gp_is_bn254(hash) ? GP_FR_RATE * GP_BB_PACKED : GP_BB_RATE;
+}
+
 /* A sponge that overwrites its rate with values of the hash's field. Boojum's fill the last block
  * with zeros, which over BN254 a 1 precedes. SWIRL's leave the rest of it as it is. */
 gp_digest gp_hash_leaf(gp_hash hash, const void *values, size_t count);

@@ -149,7 +149,7 @@ void gp_whir_fold(gp_whir *whir) {
 gp_digest gp_whir_commit(gp_whir *whir) {
     const unsigned log_rows = whir->code.log_rows - 1;
     whir->code = (gp_code){whir->code.hash, 0, log_rows, whir->code.log_group, log_rows, true};
-    return gp_commit_codeword(&whir->codeword, whir->coefficients.column, whir->code);
+    return gp_commit_codeword(&whir->codeword, whir->coefficients.column, whir->code, NULL);
 }
 
 /* Weights 1 and z are 1 + z times those of eq at z / (1 + z). That fails if a power of z is -1,

@@ -1,7 +1,6 @@
 #include "scheme/prover.h"
 
 #include "base/log.h"
-#include "device/matrix/ahead.h"
 
 static gp_circuit *circuit_of(const gp_prover *prover) {
     return prover->own_circuit ? prover->own_circuit : prover->setup->circuit;
@@ -17,6 +16,8 @@ static void vacate(gp_slot *slot) {
     if (w.values) slot->values = gp_poly_region(w.values, 0, w.values->length);
     if (w.indices) slot->indices = gp_poly_region(w.indices, 0, w.indices->length);
     if (w.cells.block) slot->cells = gp_matrix_region(w.cells);
+    slot->witness.arrival = NULL;
+    slot->streams = false;
     slot->holder = 0;
 }
 
@@ -46,11 +47,38 @@ static gp_slot *slot_of(gp_prover *prover, size_t index) {
     return &prover->slots[index % prover->slot_count];
 }
 
+/* A shaped witness that the device would only wait for is uploaded while it is committed to. That
+ * is a lone one, or in a batch without end, one that comes after all before it are proved. Memory
+ * is then not short, so nothing is spilled. */
+static bool may_stream(const gp_prover *prover) {
+    return is_shaped(prover) && prover->strategy.leaves &&
+           (prover->proofs == 1 || prover->proofs == SIZE_MAX);
+}
+
+typedef struct {
+    gp_prover *prover;
+    const gp_slot *slot;
+    size_t done;
+} stream;
+
+static void fetch(void *context, size_t end) {
+    stream *s = context;
+    const gp_witness *witness = s->slot->witness.host;
+    end = gp_min(end, witness->count);
+    if (gp_device_is_planning(s->prover->device)) return;
+    pthread_mutex_lock(&s->prover->moving);
+    gp_matrix_write_ahead(s->slot->cells, witness->values, s->done, end);
+    pthread_mutex_unlock(&s->prover->moving);
+    s->done = end;
+}
+
 static gp_status prove(gp_prover *prover, const gp_witness *witness, size_t index, gp_rng *rng,
                        gp_document *proof) {
     gp_circuit *circuit = circuit_of(prover);
     gp_slot *slot = slot_of(prover, index);
+    const gp_arrival arrival = {fetch, &(stream){prover, slot}};
     slot->witness.host = witness;
+    slot->witness.arrival = slot->streams ? &arrival : NULL;
     gp_device_repeat(prover->device);
     gp_status status = circuit->scheme->admit ? circuit->scheme->admit(circuit, witness) : GP_OK;
     const gp_scope scope = gp_scope_open(prover->device);
@@ -71,6 +99,7 @@ static void rehearse(gp_device *device, void *context) {
     if (prover->spare) gp_bb_matrix_new(device, 1, prover->spare / sizeof(gp_bb));
     for (size_t i = 0; i < planned_proofs(prover); i++) {
         gp_document proof = {0};
+        slot_of(prover, i)->streams = may_stream(prover);
         prove(prover, prover->model, i, &(gp_rng){0}, &proof);
         gp_document_free(&proof);
     }
@@ -198,15 +227,20 @@ static void upload(gp_slot *slot, const gp_witness *witness, size_t index) {
     gp_stage("upload witness");
     gp_write_ahead(slot->values, witness->values);
     gp_write_ahead(slot->indices, witness->indices);
-    gp_matrix_write_ahead(slot->cells, witness->values, witness->count);
+    gp_matrix_write_ahead(slot->cells, witness->values, 0, witness->count);
     slot->holder = index + 1;
 }
 
 void gp_prover_upload(gp_prover *prover, const gp_witness *witness, size_t index) {
     pthread_mutex_lock(&prover->moving);
     gp_slot *slot = slot_of(prover, index);
-    if (!prover->lost && !slot->holder && witness->room <= prover->room)
-        upload(slot, witness, index);
+    if (!prover->lost && !slot->holder && witness->room <= prover->room) {
+        slot->streams = may_stream(prover) && prover->proved == index;
+        if (slot->streams)
+            slot->holder = index + 1;
+        else
+            upload(slot, witness, index);
+    }
     pthread_mutex_unlock(&prover->moving);
 }
 
@@ -241,6 +275,7 @@ gp_status gp_prover_prove(gp_prover *prover, const gp_witness *witness, size_t i
         GP_TRY(settle(prover, witness, index, true));
         status = prove(prover, witness, index, &rng, proof);
     }
+    prover->proved = index + 1;
     GP_TRY(status);
     return gp_device_sync(prover->device);
 }

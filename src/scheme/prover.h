@@ -13,6 +13,7 @@ typedef struct {
     gp_loaded_witness witness;
     gp_region values, indices;
     gp_matrix cells;       /* as a region */
+    bool streams;          /* whether the upload is left to the proof */
     _Atomic size_t holder; /* 1 + the index of the witness in it, or 0 */
 } gp_slot;
 
@@ -30,7 +31,7 @@ typedef struct {
     bool lost; /* whether its memory is gone, as the last reservation failed */
     /* With shapes: the cells of a slot, and the bytes that a plan adds for larger proofs. */
     size_t room, spare;
-    _Atomic size_t slot_count;
+    _Atomic size_t slot_count, proved;
     gp_slot slots[GP_WITNESS_SLOTS];
     pthread_mutex_t moving; /* held for an upload, and while the slots are made anew */
 } gp_prover;
@@ -48,7 +49,7 @@ gp_status gp_prover_load(gp_prover *prover);
 /* Reads a witness and checks that it is of the setup's length. It is to be freed in any case. */
 gp_status gp_prover_read(const gp_prover *prover, gp_witness *witness, const gp_input *input);
 /* Needs the setup loaded. Leaves the upload to the next step unless witness index - slot_count is
- * proved, and this one fits its slot. */
+ * proved, and this one fits its slot; or if that step can overlap it with its own work. */
 void gp_prover_upload(gp_prover *prover, const gp_witness *witness, size_t index);
 /* Reserves and loads again if the witness needs more memory than there is. The proof is to be freed
  * in any case. */

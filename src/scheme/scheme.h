@@ -2,7 +2,7 @@
 #ifndef GP_SCHEME_SCHEME_H
 #define GP_SCHEME_SCHEME_H
 
-#include "device/matrix/matrix.h"
+#include "device/matrix/ahead.h"
 #include "format/document.h"
 #include "format/witness.h"
 #include "math/rng.h"
@@ -38,7 +38,8 @@ typedef struct {
 typedef struct {
     gp_poly *values, *indices;
     gp_matrix cells;
-    const gp_witness *host; /* NULL in the plan of a scheme that is not shaped */
+    const gp_witness *host;    /* NULL in the plan of a scheme that is not shaped */
+    const gp_arrival *arrival; /* if the cells are not there yet */
 } gp_loaded_witness;
 
 /* A circuit borrows from the input or container that it was made from. Outputs of a failed call are

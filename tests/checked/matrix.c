@@ -158,6 +158,7 @@ static void fold_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsi
 static void hash_cosets(gp_backend *b, gp_digest *out, const gp_cosets *cosets) {
     const size_t rows = (size_t)1 << cosets->log_rows;
     if (COMPUTES(WRITES(out, rows << cosets->log_cosets >> cosets->level, DIGEST),
+                 WRITES(cosets->capacities, cosets->capacities ? cosets->count * rows : 0, DIGEST),
                  READS(cosets->values, cosets->count * rows * cosets->width, sizeof(gp_bb))))
         INNER(hash_cosets, out, cosets);
 }

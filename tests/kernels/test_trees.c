@@ -48,7 +48,7 @@ static gp_digest node_of(const gp_cosets *c, const gp_bb *codeword, size_t node)
     return gp_hash_rows(c->hash, leaves, c->width, c->level);
 }
 
-/* In two calls, which take the cosets before `cut` and the others. */
+/* The cosets before `cut` at once, and the others with as many pauses as there may be. */
 static void check_cosets(gp_cosets c) {
     const size_t cosets = (size_t)1 << c.log_cosets, cut = random_below(cosets),
                  cells = c.width << c.log_rows;
@@ -61,19 +61,25 @@ static void check_cosets(gp_cosets c) {
     for (size_t i = 0; i < nodes; i++)
         expected[i] = node_of(&c, in, i);
     c.values = device_input(in, cosets * cells * sizeof *in);
+    c.capacities = device_output((cosets << c.log_rows) * sizeof *out);
     c.count = cut;
+    c.end = c.width;
     MATRIX(hash_cosets, out, &c);
     c.values += cut * cells;
     c.first = cut;
     c.count = cosets - cut;
-    MATRIX(hash_cosets, out, &c);
+    const size_t block = gp_block_length(c.hash);
+    do {
+        c.end = c.begin + 2 * block <= c.width ? c.begin + block : c.width;
+        MATRIX(hash_cosets, out, &c);
+    } while ((c.begin = c.end) < c.width);
     expect_elements(out, expected, nodes, sizeof *out);
     end_check();
 }
 
 static void test_cosets(void) {
     FOR_SWIRL_HASHES(hash) {
-        for (size_t width = 0; width <= 34; width++) {
+        for (size_t width = 0; width <= 50; width += width < 34 ? 1 : 8) {
             const unsigned log_rows = (unsigned)random_below(4),
                            log_group = (unsigned)random_below(log_rows + 1);
             check_cosets((gp_cosets){hash, .width = width, .log_rows = log_rows,
@@ -180,8 +186,9 @@ static void bench_cosets(void) {
                             4,
                             log_n > 19 ? (unsigned)gp_min(log_n - 19, 4) : 0};
         gp_digest *tree = device_output(2 * n * sizeof *tree);
+        cosets.end = cosets.width;
         TIMED(labels[0], log_n, MATRIX(hash_cosets, tree, &cosets));
-        cosets.width = 4;
+        cosets.width = cosets.end = 4;
         TIMED(labels[1], log_n, MATRIX(hash_cosets, tree, &cosets));
         TIMED(labels[2], log_n,
               MATRIX(hash_nodes, tree, n >> cosets.level, log_n - cosets.level, hash));

@@ -84,7 +84,7 @@ static void permute(words x[GP_BB_WIDTH], const constants *c) {
     full_rounds(x, middle + GP_BB_PARTIAL_ROUNDS);
 }
 
-static void put_digests(gp_digest *out, const words x[GP_BB_WIDTH], size_t count) {
+static void put_digests(gp_digest *out, const words x[GP_BB_RATE], size_t count) {
     for (int k = 0; k < GP_BB_RATE; k++) {
         const words word = words_mul(x[k], splat(1));
         for (size_t lane = 0; lane < gp_min(count, WORDS); lane++)
@@ -92,11 +92,23 @@ static void put_digests(gp_digest *out, const words x[GP_BB_WIDTH], size_t count
     }
 }
 
+static void take_digests(words x[GP_BB_RATE], const gp_digest *in, size_t step, size_t count) {
+    for (int k = 0; k < GP_BB_RATE; k++) {
+        gp_bb word[WORDS] = {0};
+        for (size_t lane = 0; lane < gp_min(count, WORDS); lane++)
+            word[lane] = in[lane * step].small[k];
+        x[k] = to_montgomery(load_words(word));
+    }
+}
+
 /* The whole batch takes each block in turn, so that columns are read in runs. */
-static void hash_rows(gp_digest *out, const gp_bb *in, size_t stride, size_t width, size_t count) {
+static void hash_rows(gp_digest *out, const gp_bb *in, size_t stride, size_t width, size_t count,
+                      const gp_digest *capacities, bool pause) {
     words states[GP_CPU_BATCH / WORDS][GP_BB_WIDTH] = {0};
     constants c;
     convert_constants(&c);
+    for (size_t at = 0; capacities && at < count; at += WORDS)
+        take_digests(states[at / WORDS] + GP_BB_RATE, capacities + at, 1, count - at);
     for (size_t start = 0; start < width; start += GP_BB_RATE)
         for (size_t at = 0; at < count; at += WORDS) {
             for (size_t i = start; i < gp_min(width, start + GP_BB_RATE); i++) {
@@ -108,18 +120,16 @@ static void hash_rows(gp_digest *out, const gp_bb *in, size_t stride, size_t wid
             permute(states[at / WORDS], &c);
         }
     for (size_t at = 0; at < count; at += WORDS)
-        put_digests(out + at, states[at / WORDS], count - at);
+        put_digests(out + at, states[at / WORDS] + (pause ? GP_BB_RATE : 0), count - at);
 }
 
 static void hash_nodes(gp_digest *out, const gp_digest *in, size_t count) {
     constants c;
     convert_constants(&c);
     for (size_t at = 0; at < count; at += WORDS) {
-        words x[GP_BB_WIDTH] = {0};
-        for (size_t lane = 0; lane < gp_min(count - at, WORDS); lane++)
-            FOR_STATE(i) x[i][lane] = in[2 * (at + lane) + i / GP_BB_RATE].small[i % GP_BB_RATE];
-        for (int i = 0; i < GP_BB_WIDTH; i++)
-            x[i] = to_montgomery(x[i]);
+        words x[GP_BB_WIDTH];
+        take_digests(x, in + 2 * at, 2, count - at);
+        take_digests(x + GP_BB_RATE, in + 2 * at + 1, 2, count - at);
         permute(x, &c);
         put_digests(out + at, x, count - at);
     }

@@ -37,6 +37,13 @@ static void put_digests(gp_digest *out, vec digests, size_t count) {
         out[lane].fr = all[lane];
 }
 
+static vec take_digests(const gp_digest *in, size_t step, size_t count) {
+    const gp_fr *from[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        from[lane] = &in[gp_min(lane, count - 1) * step].fr;
+    return v_gather(from);
+}
+
 /* The leaves' values from `start` on, as one element each. */
 static vec pack(const gp_leaves *leaves, size_t start, size_t row, size_t count) {
     gp_fr packed[LANES] = {0};
@@ -63,12 +70,8 @@ static void hash_leaves(gp_digest *out, const gp_leaves *leaves, size_t first, s
 static void join(gp_digest *out, const gp_digest *in, size_t count, gp_fr_rounds rounds) {
     for (size_t at = 0; at < count; at += LANES) {
         vec state[GP_FR_WIDTH] = {v_zero(), v_zero(), v_zero()};
-        for (size_t side = 0; side < 2; side++) {
-            const gp_fr *children[LANES];
-            for (size_t lane = 0; lane < LANES; lane++)
-                children[lane] = &in[2 * gp_min(at + lane, count - 1) + side].fr;
-            state[side] = v_gather(children);
-        }
+        for (size_t side = 0; side < 2; side++)
+            state[side] = take_digests(in + 2 * at + side, 2, count - at);
         permute(state, rounds);
         put_digests(out + at, state[0], count - at);
     }
@@ -94,15 +97,17 @@ static vec pack_small(const gp_bb *in, size_t stride, size_t width, size_t count
     return from_integers(packed);
 }
 
-static void hash_rows(gp_digest *out, const gp_bb *in, size_t stride, size_t width, size_t count) {
+static void hash_rows(gp_digest *out, const gp_bb *in, size_t stride, size_t width, size_t count,
+                      const gp_digest *capacities, bool pause) {
     for (size_t at = 0; at < count; at += LANES) {
         vec state[GP_FR_WIDTH] = {v_zero(), v_zero(), v_zero()};
+        if (capacities) state[GP_FR_RATE] = take_digests(capacities + at, 1, count - at);
         for (size_t start = 0; start < width;) {
             for (int i = 0; i < GP_FR_RATE && start < width; i++, start += GP_BB_PACKED)
                 state[i] = pack_small(in + start * stride + at, stride, width - start, count - at);
             permute(state, GP_BB_FR_ROUNDS);
         }
-        put_digests(out + at, state[0], count - at);
+        put_digests(out + at, state[pause ? GP_FR_RATE : 0], count - at);
     }
 }
 

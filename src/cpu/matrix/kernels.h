@@ -14,8 +14,10 @@ typedef struct {
     void (*nodes)(gp_digest *out, const gp_digest *in, size_t count);
     /* Boojum's: of the rows from `first` on, in their order. */
     void (*leaves)(gp_digest *out, const gp_leaves *leaves, size_t first, size_t count);
-    /* SWIRL's: of neighbouring rows, whose columns lie `stride` apart. */
-    void (*rows)(gp_digest *out, const gp_bb *in, size_t stride, size_t width, size_t count);
+    /* SWIRL's: of neighbouring rows, whose columns lie `stride` apart. The sponges start from
+     * `capacities` unless that is NULL; if they `pause`, `out` gets their capacities. */
+    void (*rows)(gp_digest *out, const gp_bb *in, size_t stride, size_t width, size_t count,
+                 const gp_digest *capacities, bool pause);
     /* SWIRL's: what gp_is_solution takes, for the nonces from `first` on. */
     void (*results)(gp_digest *out, const gp_puzzle *puzzle, gp_bb first, size_t count);
 } gp_cpu_hash;

@@ -21,40 +21,51 @@ static void hash_leaves(gp_backend *b, gp_digest *out, const gp_leaves *leaves) 
     }
 }
 
-/* The roots over 2^level rows that lie `pitch` apart, for `count` neighbours, to every other place
- * of `pairs`. */
+/* Rows are counted through all the cosets. */
+static void hash_rows(gp_digest *out, const gp_cpu_hash *hash, const gp_cosets *c, size_t row,
+                      size_t count) {
+    const size_t rows = (size_t)1 << c->log_rows;
+    hash->rows(out, c->values + (row / rows * c->width + c->begin) * rows + row % rows, rows,
+               c->end - c->begin, count, c->begin ? c->capacities + row : NULL, c->end < c->width);
+}
+
+/* The roots over 2^level rows of a group, for `count` neighbours, to every other place of `pairs`.
+ */
 static void hash_subtrees(gp_digest *pairs, const gp_cpu_hash *hash, const gp_cosets *cosets,
-                          const gp_bb *in, unsigned level, size_t count) {
+                          size_t row, unsigned level, size_t count) {
     gp_digest roots[GP_CPU_BATCH], children[2 * GP_CPU_BATCH];
     if (level) {
         const size_t half = (size_t)1 << (cosets->log_rows - cosets->log_group + level - 1);
-        hash_subtrees(children, hash, cosets, in, level - 1, count);
-        hash_subtrees(children + 1, hash, cosets, in + half, level - 1, count);
+        hash_subtrees(children, hash, cosets, row, level - 1, count);
+        hash_subtrees(children + 1, hash, cosets, row + half, level - 1, count);
         hash->nodes(roots, children, count);
     } else {
-        hash->rows(roots, in, (size_t)1 << cosets->log_rows, cosets->width, count);
+        hash_rows(roots, hash, cosets, row, count);
     }
     for (size_t i = 0; i < count; i++)
         pairs[2 * i] = roots[i];
 }
 
 static void hash_cosets(gp_backend *b, gp_digest *out, const gp_cosets *cosets) {
-    const unsigned log_groups = cosets->log_rows - cosets->log_group;
-    const unsigned above = cosets->log_group - cosets->level;
+    const bool pause = cosets->end < cosets->width;
+    const unsigned log_groups = cosets->log_rows - cosets->log_group,
+                   level = pause ? 0 : cosets->level;
+    const unsigned above = cosets->log_group - level;
     const size_t groups = (size_t)1 << log_groups, count = gp_min(groups, GP_CPU_BATCH);
     const size_t nodes = cosets->count << log_groups << above;
 #pragma omp parallel for schedule(dynamic, 2) if (nodes > GP_CPU_BATCH)
     for (size_t first = 0; first < nodes; first += count) {
         const size_t group = first % groups, member = (first >> log_groups) % ((size_t)1 << above);
-        const size_t coset = first >> log_groups >> above;
+        const size_t coset = cosets->first + (first >> log_groups >> above);
         gp_digest pairs[2 * GP_CPU_BATCH];
-        hash_subtrees(pairs, hash_of(b, cosets->hash), cosets,
-                      cosets->values + (coset * cosets->width << cosets->log_rows) +
-                          (member << cosets->level << log_groups) + group,
-                      cosets->level, count);
+        hash_subtrees(pairs, hash_of(b, cosets->hash), cosets, ((first - group) << level) + group,
+                      level, count);
         for (size_t i = 0; i < count; i++)
-            out[((((group + i) << cosets->log_cosets) + cosets->first + coset) << above) + member] =
-                pairs[2 * i];
+            if (pause)
+                cosets->capacities[first + i] = pairs[2 * i];
+            else
+                out[((((group + i) << cosets->log_cosets) + coset) << above) + member] =
+                    pairs[2 * i];
     }
 }
 

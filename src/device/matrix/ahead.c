@@ -8,9 +8,11 @@ gp_matrix gp_matrix_region(gp_matrix matrix) {
     return matrix;
 }
 
-void gp_matrix_write_ahead(gp_matrix region, const void *host, size_t count) {
-    if (!region.columns || !count) return;
+void gp_matrix_write_ahead(gp_matrix region, const void *host, size_t first, size_t end) {
+    if (!region.columns || first >= end) return;
+    const size_t size = region.block->size;
     gp_backend *b;
-    char *home = gp_home_of(region.block, region.first, &b);
-    b->kernels->upload_ahead(b, home, host, count * region.block->size, GP_DENSE);
+    char *home = gp_home_of(region.block, region.first + first, &b);
+    b->kernels->upload_ahead(b, home, (const char *)host + first * size, (end - first) * size,
+                             GP_DENSE);
 }

@@ -6,7 +6,14 @@
 
 /* The matrix as a region: it has no columns in a plan, or after a failure. */
 gp_matrix gp_matrix_region(gp_matrix matrix);
-/* Its first `count` elements, column after column. */
-void gp_matrix_write_ahead(gp_matrix region, const void *host, size_t count);
+/* Its elements from `first` to before `end`, column after column, from the same places of `host`.
+ */
+void gp_matrix_write_ahead(gp_matrix region, const void *host, size_t first, size_t end);
+
+/* Cells that are still to be written ahead. `fetch` returns once the first `end` are there. */
+typedef struct {
+    void (*fetch)(void *context, size_t end);
+    void *context;
+} gp_arrival;
 
 #endif

@@ -31,15 +31,17 @@ static size_t strip_width(const gp_codeword *codeword) {
                   codeword->code.log_block ? gp_div_up(1 << LOG_STRIP_CELLS, all.rows) : SIZE_MAX);
 }
 
-/* Writes `count` cosets from `first` on to `out`, end to end. */
-static void encode(gp_matrix out, const gp_codeword *codeword, size_t first, size_t count) {
+/* Writes the columns from `begin` to before `end` of `count` cosets from `first` on. Those lie end
+ * to end in `out`. */
+static void encode(gp_matrix out, const gp_codeword *codeword, size_t first, size_t count,
+                   size_t begin, size_t end) {
     const gp_matrix all = codeword->columns;
     const unsigned log_block = codeword->code.log_block;
     const size_t most = strip_width(codeword);
     const gp_bb root = gp_bb_root(codeword->code.log_rows);
     gp_matrix room = gp_bb_matrix_new(all.device, all.rows, log_block ? most : 0);
-    for (size_t column = 0; column < all.columns; column += most) {
-        const size_t width = gp_min(most, all.columns - column);
+    for (size_t column = begin; column < end; column += most) {
+        const size_t width = gp_min(most, end - column);
         const gp_matrix in = gp_matrix_slice(all, column, width);
         const gp_matrix strip = log_block ? gp_matrix_slice(room, 0, width) : in;
         if (log_block) gp_matrix_encode_blocks(strip, in, log_block);
@@ -50,7 +52,35 @@ static void encode(gp_matrix out, const gp_codeword *codeword, size_t first, siz
     gp_matrix_free(&room);
 }
 
-gp_digest gp_commit_codeword(gp_codeword *codeword, gp_matrix columns, gp_code code) {
+/* Of arriving columns, a quarter of those left: the work on them then takes about as long as the
+ * next take to come. A sponge pauses only where a whole block follows. */
+static size_t next_pause(size_t begin, size_t width, size_t block) {
+    const size_t end = begin + gp_round_up(gp_div_up(width - begin, 4), block);
+    return end + block <= width ? end : width;
+}
+
+static void hash_cosets(const gp_codeword *codeword, gp_matrix room, gp_cosets c,
+                        const gp_arrival *arrival) {
+    gp_block *tree = codeword->tree;
+    const size_t block = gp_block_length(c.hash);
+    const bool pauses = arrival && next_pause(0, c.width, block) < c.width;
+    gp_block *capacities =
+        pauses ? gp_block_new(tree->shard, c.count << c.log_rows, sizeof(gp_digest)) : NULL;
+    do {
+        c.begin = c.end;
+        c.end = pauses ? next_pause(c.begin, c.width, block) : c.width;
+        if (arrival) arrival->fetch(arrival->context, c.end * codeword->columns.rows);
+        encode(room, codeword, c.first, c.count, c.begin, c.end);
+        gp_bring((gp_block *[]){tree, capacities, room.block}, 3, 2);
+        c.values = gp_cells(room);
+        c.capacities = pauses ? gp_at(capacities, 0) : NULL;
+        GP_MATRIX_RUN(tree->shard, hash_cosets, gp_at(tree, 0), &c);
+    } while (c.end < c.width);
+    gp_block_free(capacities);
+}
+
+gp_digest gp_commit_codeword(gp_codeword *codeword, gp_matrix columns, gp_code code,
+                             const gp_arrival *arrival) {
     gp_device *device = columns.device;
     GP_REQUIRE(device, code.log_group <= gp_min(code.log_part, GP_MAX_LOG_GROUP) &&
                            code.log_part <= code.log_rows && code.log_rows <= GP_BB_TWO_ADICITY);
@@ -60,22 +90,20 @@ gp_digest gp_commit_codeword(gp_codeword *codeword, gp_matrix columns, gp_code c
         (unsigned)gp_min(code.log_group, log_at_once - gp_min(log_at_once, LOG_BUSY_THREADS));
     const size_t count = (size_t)1 << (log_at_once - code.log_part);
     const gp_tree_shape shape = {code.hash};
-    *codeword = (gp_codeword){code, columns, .level = code.log_group - joined};
-    gp_block *tree = codeword->tree = gp_tree_new(device, shape, code.log_rows - joined);
-    gp_matrix cosets =
-        gp_bb_matrix_new(device, (size_t)1 << code.log_part, count * columns.columns);
-    for (size_t first = 0; !(first >> log_cosets); first += count) {
-        encode(cosets, codeword, first, count);
-        GP_BRING(tree, cosets.block);
-        GP_MATRIX_RUN(tree->shard, hash_cosets, gp_at(tree, 0),
-                      &(gp_cosets){code.hash, gp_cells(cosets), columns.columns, first, count,
-                                   code.log_part, log_cosets, code.log_group, joined});
-    }
-    if (!code.kept) gp_matrix_free(&cosets);
-    codeword->cosets = cosets;
+    *codeword =
+        (gp_codeword){code, columns, .tree = gp_tree_new(device, shape, code.log_rows - joined),
+                      code.log_group - joined};
+    gp_matrix room = gp_bb_matrix_new(device, (size_t)1 << code.log_part, count * columns.columns);
+    for (size_t first = 0; !(first >> log_cosets); first += count)
+        hash_cosets(codeword, room,
+                    (gp_cosets){code.hash, NULL, columns.columns, first, count, code.log_part,
+                                log_cosets, code.log_group, joined},
+                    first ? NULL : arrival);
+    if (!code.kept) gp_matrix_free(&room);
+    codeword->cosets = room;
     gp_digest root;
-    gp_tree_hash(tree, shape);
-    gp_tree_cap(&root, tree, shape);
+    gp_tree_hash(codeword->tree, shape);
+    gp_tree_cap(&root, codeword->tree, shape);
     return root;
 }
 
@@ -104,7 +132,7 @@ static void open_again(gp_bb *values, const gp_codeword *codeword, gp_block *sta
         strip.columns = gp_matrix_slice(strip.columns, column, gp_min(most, width - column));
         const gp_matrix coset = gp_matrix_slice(room, 0, strip.columns.columns);
         for (size_t c = 0; c < cosets; c++) {
-            encode(coset, &strip, c, 1);
+            encode(coset, &strip, c, 1, 0, coset.columns);
             gp_pick(out, 0, coset, starts, count);
             gp_block_read(found, out, 0, count * coset.columns);
             for (size_t i = 0; i < count; i++)

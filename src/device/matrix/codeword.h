@@ -3,7 +3,7 @@
 #ifndef GP_DEVICE_CODEWORD_H
 #define GP_DEVICE_CODEWORD_H
 
-#include "device/matrix/matrix.h"
+#include "device/matrix/ahead.h"
 
 /* Row r of a codeword holds its polynomials at w^r, for w of order 2^log_rows. With
  * S = 2^(log_rows - log_group), leaf j is gp_hash_rows of rows j, j + S, ... */
@@ -30,8 +30,10 @@ typedef struct {
  * them the sum of the coefficients whose index has only bits of i. `out` may be `in`. */
 void gp_matrix_encode_blocks(gp_matrix out, gp_matrix in, unsigned log_block);
 
-/* The columns must last as long as a codeword that is not kept. Returns the root. */
-gp_digest gp_commit_codeword(gp_codeword *codeword, gp_matrix columns, gp_code code);
+/* The columns must last as long as a codeword that is not kept. With an `arrival`, which may be
+ * NULL, the first are encoded and hashed while later ones come. Returns the root. */
+gp_digest gp_commit_codeword(gp_codeword *codeword, gp_matrix columns, gp_code code,
+                             const gp_arrival *arrival);
 /* For each of `count` row numbers r, the 2^log_group rows r, r + S, ... cyclically. If `paths` is
  * not NULL those are leaves, and it gets the log_rows - log_group siblings from each upward. */
 void gp_codeword_open(gp_bb *values, gp_digest *paths, const gp_codeword *codeword,

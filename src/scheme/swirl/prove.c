@@ -66,9 +66,10 @@ static gp_status prove(gp_swirl_prover *p, const gp_swirl_circuit *c, gp_loaded_
     memcpy(p->proof->publics, w->publics, p->shape->public_count * sizeof *w->publics);
     gp_device_stage(p->device, "compile");
     GP_TRY(gp_swirl_prepare(p->programs, p->device, p->shape));
-    gp_device_stage(p->device, "commit");
+    gp_device_stage(p->device, witness.arrival ? "upload and commit" : "commit");
     gp_swirl_commitment common;
-    gp_swirl_commit(&common, finish_stacking(p, witness), p->parameters, p->strategy);
+    gp_swirl_commit(&common, finish_stacking(p, witness), p->parameters, p->strategy,
+                    witness.arrival);
     list_commitments(p, c, &common);
     GP_TRY(run_stages(p));
     return gp_swirl_show_proof(p);

@@ -45,9 +45,10 @@ gp_matrix gp_swirl_columns(const gp_swirl_prover *prover, const gp_swirl_part *p
 
 /* commit.c */
 
-/* Serves every commitment, in the caller's scope. */
+/* Serves every commitment, in the caller's scope. `arrival` may be NULL. */
 void gp_swirl_commit(gp_swirl_commitment *commitment, gp_matrix stacked,
-                     const gp_swirl_parameters *parameters, gp_strategy strategy);
+                     const gp_swirl_parameters *parameters, gp_strategy strategy,
+                     const gp_arrival *arrival);
 
 /* programs.c */
 

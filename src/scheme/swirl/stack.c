@@ -33,7 +33,7 @@ void gp_swirl_commit_traces(gp_swirl_commitment *commitment, gp_device *device,
                     parameters->log_skip);
         first = end;
     }
-    gp_swirl_commit(commitment, stacked, parameters, strategy);
+    gp_swirl_commit(commitment, stacked, parameters, strategy, NULL);
 }
 
 typedef struct {
