@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import subprocess
 
 import pytest
 
@@ -45,8 +46,7 @@ def test_only_upstreams_encoding_is_exported(cli):
 def test_the_report_times_each_stage(cli):
     MIXTURE.set_up(cli).run(*PROVE, "--report", "report.json")
     for name in [
-        "upload witness",
-        "commit",
+        "upload and commit",
         "GKR",
         "constraints",
         "stacking",
@@ -54,6 +54,20 @@ def test_the_report_times_each_stage(cli):
         "self-check",
     ]:
         assert stages(cli, name) == [0]
+
+
+def test_only_an_idle_prover_commits_during_the_upload(cli):
+    MIXTURE.set_up(cli).write("other", MIXTURE.file("witness"))
+    common = ("prove", "c.setup", "--devices", FIRST, "--report", "report.json")
+    cli.run(*common, "c.witness", "other")
+    assert stages(cli, "upload witness") == stages(cli, "commit") == [0, 1]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = cli.command(*common, "--batch", "-")
+    with subprocess.Popen(command, cwd=cli.folder, text=True, **pipes) as process:
+        for name in "c.witness", "other":
+            print(name, file=process.stdin, flush=True)
+            assert body(cli, json.loads(process.stdout.readline())["proof"]) == MIXTURE.proof
+    assert stages(cli, "upload and commit") == [0, 1]
 
 
 @pytest.mark.parametrize("devices", [TWO, f"{TWO},{FIRST}"])
