@@ -104,12 +104,12 @@ def test_every_section_is_needed_whole(cli):
         ("heights", 0, 6, "has 6 rows, which is not a power of two"),
         ("heights", 0, 2**11, r"has 2\^11 rows, but may have at most 2\^10"),
         ("heights", 5, 4, r"has 2\^2 rows, but 2\^3 are preprocessed"),
-        ("heights", 6, 16, "its common parts have 1164 elements, but the heights give 1196"),
+        ("heights", 6, 16, "section common has 1164 elements, not 1196"),
         ("public", 1, P, "section public: element 1 is not below"),
         ("cached", 2, P, "section cached: element 2 is not below"),
         ("cached", 2, 77, r"AIR 4 \(DummyInteractionAir\) does not have the root"),
         ("roots", 0, P, "section roots: a value is not below"),
-        ("common.0", 27, P, r"AIR 2 \(\w+\), column 1, row 3: the value is not below"),
+        ("common", 27, P, r"AIR 2 \(\w+\), column 1, row 3: the value is not below"),
     ],
 )
 def test_a_wrong_element_of_a_witness_is_named(cli, section, index, value, saying):
@@ -125,16 +125,6 @@ def test_a_value_beyond_the_modulus_is_found_in_a_long_witness(cli):
         traces[3].common[1][5] = value
         cli.write("c.witness", fixture.witness_of(traces))
         cli.refuses(*PROVE, status=BAD_FILE, saying="AIR 3 .*, column 1, row 5: the value")
-
-
-def test_the_common_sections_must_be_one_array(cli):
-    whole = MIXTURE.witness.sections["common.0"]
-    MIXTURE.set_up(cli)
-    for cut, status in [(128, DONE), (132, BAD_FILE)]:
-        witness = MIXTURE.witness.changed("common.0", whole[:cut]).changed("common.1", whole[cut:])
-        cli.write("c.witness", bytes(witness))
-        log = cli.run(*PROVE, status=status).stderr
-        assert ("section common.1 does not join" in log) == bool(status)
 
 
 @pytest.mark.parametrize(
