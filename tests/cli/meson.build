@@ -1,3 +1,6 @@
+# Under a sanitizer root-like takes half a minute, and smaller fixtures have its hash too.
+selection = get_option('b_sanitize') == 'none' ? [] : ['-k=not root-like']
+
 # In two halves, for two cores. test_shards.py runs only on the checked build, which is the same
 # program over stricter back ends.
 foreach half, others : {'a to m': 'test_[n-z]*', 'n to z': 'test_[a-m]*'}
@@ -6,6 +9,7 @@ foreach half, others : {'a to m': 'test_[n-z]*', 'n to z': 'test_[a-m]*'}
         pytest,
         args: [
             pytest_arguments,
+            selection,
             '--ignore-glob=' + meson.current_source_dir() / others,
             '--ignore=' + meson.current_source_dir() / 'test_shards.py',
             meson.current_source_dir(),

@@ -82,7 +82,7 @@ def test_several_devices_write_the_same_bytes(cli, devices):
 
 def test_every_strategy_writes_the_same_bytes(cli):
     """Each run's limit is just below what the last one took."""
-    fixture = Fixture("app-like")
+    fixture = Fixture("degree-5")
     command = (*PROVE, fixture.set_up(cli).write("d.witness", fixture.file("witness")))
     least, driver = cli.least_limit(*command), 0 if FIRST == "cpu" else 640 << 20
     strategies, limit = set(), 1 << 40
