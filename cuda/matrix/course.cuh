@@ -15,6 +15,29 @@ struct Course {
     uint32_t rows, layers, log_spread, log_period, log_step;
 };
 
+/* first[rows * column]. In plain C++ a routine with many stores takes NVRTC half a minute. */
+GP_BB_FN Bb load_cell(const Bb *first, uint32_t rows, uint32_t column) {
+#ifdef __CUDA_ARCH__
+    Bb out;
+    asm volatile("{.reg .u64 at; mad.wide.u32 at, %2, %3, %1; ld.global.nc.u32 %0, [at];}"
+                 : "=r"(out.word)
+                 : "l"(first), "r"(rows), "r"(4 * column));
+    return out;
+#else
+    return first[uint64_t(rows) * column];
+#endif
+}
+
+GP_BB_FN void store_cell(Bb *first, uint32_t rows, uint32_t column, Bb value) {
+#ifdef __CUDA_ARCH__
+    asm volatile("{.reg .u64 at; mad.wide.u32 at, %2, %3, %1; st.global.u32 [at], %0;}"
+                 :
+                 : "r"(value.word), "l"(first), "r"(rows), "r"(4 * column));
+#else
+    first[uint64_t(rows) * column] = value;
+#endif
+}
+
 /* A thread beyond the last row reads some other, stores nothing, and weighs nothing. */
 struct Row {
     const Course &course;
@@ -24,12 +47,12 @@ struct Row {
         const Bb *cells = static_cast<const Bb *>(course.sources[source]) +
                           course.layer_stride * layer +
                           ((row + rotation) << course.log_spread & (course.rows - 1));
-        return cells[uint64_t(course.rows) * column];
+        return load_cell(cells, course.rows, column);
     }
 
     GP_BB_FN void store(uint32_t column, uint32_t plane, Bb value) const {
         Bb *cells = static_cast<Bb *>(course.sources[7]) + course.plane * plane + row;
-        cells[uint64_t(course.rows) * column] = from_montgomery(value);
+        store_cell(cells, course.rows, column, from_montgomery(value));
     }
 
     GP_BB_FN Bb4 weight() const {

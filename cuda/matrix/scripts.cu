@@ -7,18 +7,28 @@
 namespace gp::matrix {
 namespace {
 
-constexpr unsigned THREADS = 128, RESIDENT_BLOCKS = 8, LOG_WARP = 5;
-/* In shared memory. Any others are in the scratch. */
-constexpr unsigned FAST_PLACES = 11;
+constexpr unsigned THREADS = 128, LOG_WARP = 5;
 
-/* Neighbouring groups of 2^log_span threads take the same rows in each layer, and share the cache.
- */
+/* A thread takes one layer, or up to three of lines, which then share all but the arithmetic. That
+ * is less work, but a longer wait, so it takes a task with this many rows times pieces. */
+constexpr unsigned MOST_WAYS = 3;
+constexpr size_t WIDE_WORK = 1 << 16;
+
+__host__ __device__ constexpr unsigned resident_blocks(unsigned ways) {
+    return ways == 1 ? 8 : 5;
+}
+
+/* In shared memory. Any others are in the scratch. */
+__host__ __device__ constexpr unsigned fast_places(unsigned ways) {
+    return ways == 1 ? 11 : 5;
+}
+
+/* Neighbouring groups of 2^log_span threads take the same rows in other layers. */
 struct Task {
     Course course;
-    const uint4 *instructions;
-    const Bb4 *uniforms;
+    const uint4 *instructions, *uniforms;
     const uint32_t *ends;
-    uint32_t pieces, log_span;
+    uint32_t pieces, log_span, ways;
     bool lines, sums, scaled;
 };
 
@@ -29,155 +39,231 @@ struct Tasks {
     Bb4 *slow_places;
 };
 
-GP_DEVICE_FN bool is_base(Bb4 a) {
-    return !(a.c[1].word | a.c[2].word | a.c[3].word);
-}
+template <unsigned WAYS>
+struct Values {
+    Bb4 at[WAYS];
+};
 
-/* Literals, and all that comes of a trace's own cells, lie in the base field. */
-GP_DEVICE_FN Bb4Sum add_any_product(Bb4 sum, Bb4 a, Bb4 b) {
-    if (is_base(b)) return add_product(sum_of(sum), a, b.c[0]);
-    if (is_base(a)) return add_product(sum_of(sum), b, a.c[0]);
-    return add_product(sum_of(sum), a, factor_of(b));
-}
+#define FOR_WAYS(w) _Pragma("unroll") for (unsigned w = 0; w < WAYS; w++) if (!w || w < ways)
 
-template <bool LINES>
+template <bool LINES, unsigned WAYS>
 class Machine {
   public:
     GP_DEVICE_FN Machine(const Task &task_, Row row, Bb4 *slow_places)
-        : task(task_), at(row), slow(slow_places + thread_index()), uniforms(task.uniforms),
-          rows(task.course.rows), first_lines(lines_of(0)) {}
+        : task(task_), at(row), fast(shared() + THREADS + threadIdx.x),
+          slow(slow_places + thread_index()), uniforms(task.uniforms), rows(task.course.rows),
+          ways(task.ways), first_lines(lines_of(0)) {}
 
     GP_DEVICE_FN void run(uint32_t piece) {
-        const uint4 *next = task.instructions + (piece ? task.ends[piece - 1] : 0);
-        uint32_t left = task.ends[piece] - uint32_t(next - task.instructions);
+        const uint32_t first = piece ? __ldg(task.ends + piece - 1) : 0;
+        const uint4 *next = task.instructions + first;
+        uint4 ahead = __ldg(next);
         /* The last is followed by other words of the script. */
-        for (uint4 ahead = *next; left; left--) {
+        for (uint32_t left = __ldg(task.ends + piece) - first; left; left--) {
             const uint4 instruction = ahead;
-            ahead = *++next;
-            step(instruction.x & 0xffff, instruction.x >> 16, instruction);
+            ahead = __ldg(++next);
+            step(instruction);
         }
     }
 
   private:
+    using Value = Values<WAYS>;
+    static constexpr unsigned FAST = fast_places(WAYS);
+
     const Task &task;
-    const Row at;
-    Bb4 *const slow;
-    const Bb4 *const uniforms;
-    const uint32_t rows;
+    const Row at; /* in its first layer */
+    Bb4 *const fast, *const slow;
+    const uint4 *const uniforms;
+    const uint32_t rows, ways;
     const uint2 *const first_lines;
-    Bb4 latest = {};
+    Value latest = {};
 
     /* The first THREADS elements are for adding up. */
     static GP_DEVICE_FN Bb4 *shared() {
         return reinterpret_cast<Bb4 *>(gp_shared_memory);
     }
 
-    GP_DEVICE_FN Bb4 &fast_place(uint32_t i) const {
-        return shared()[(1 + i) * THREADS + threadIdx.x];
+    GP_DEVICE_FN Bb4 &fast_place(uint32_t i, unsigned way) const {
+        return fast[(i * WAYS + way) * THREADS];
     }
 
-    GP_DEVICE_FN Bb4 &slow_place(uint32_t i) const {
-        return slow[size_t(i - FAST_PLACES) * gridDim.x * THREADS];
+    GP_DEVICE_FN Bb4 &slow_place(uint32_t i, unsigned way) const {
+        return slow[size_t((i - FAST) * WAYS + way) * (gridDim.x * THREADS)];
     }
 
     GP_DEVICE_FN const uint2 *lines_of(uint32_t source) const {
         return static_cast<const uint2 *>(task.course.sources[source]) + (at.row & (rows - 1));
     }
 
-    GP_DEVICE_FN Bb4 cell(uint32_t operand) const {
+    GP_DEVICE_FN void load_cell(Value &out, uint32_t operand) const {
         const uint32_t source = GP_SOURCE_OF(operand), column = GP_COLUMN_OF(operand);
-        if (!LINES) {
+        if constexpr (!LINES) {
             const Bb value = at.cell(source, column, GP_ROTATION_OF(operand));
-            return {{task.scaled ? value : to_montgomery(value)}};
-        }
-        const uint2 *pairs =
-            (source ? lines_of(source) : first_lines) + uint64_t(4 * rows) * column;
-        Bb4 before, out;
-#pragma unroll
-        for (uint32_t k = 0; k < 4; k++) {
-            const uint2 pair = pairs[uint64_t(rows) * k];
-            before.c[k] = {pair.x};
-            out.c[k] = {pair.y};
-        }
-        if (!at.layer) return out;
-        const Bb4 slope = out - before;
-#pragma unroll 1
-        for (uint32_t k = 0; k < at.layer; k++)
-            out = out + slope;
-        return out;
-    }
-
-    GP_DEVICE_FN Bb4 fetch(uint32_t operand) const {
-        const uint32_t number = GP_NUMBER_OF(operand);
-        if (GP_KIND_OF(operand) == GP_LATEST) return latest;
-        if (GP_KIND_OF(operand) == GP_CELL) return cell(operand);
-        if (GP_KIND_OF(operand) == GP_UNIFORM) return uniforms[number];
-        if (number < FAST_PLACES) return fast_place(number);
-        return slow_place(number);
-    }
-
-    GP_DEVICE_FN void store(Bb4 a, uint32_t planes, uint32_t column, uint32_t plane) const {
-        if (task.sums) return at.add_up(column, a, 1u << task.log_span, shared());
-#pragma unroll
-        for (uint32_t k = 0; k < 4; k++)
-            if (k < planes && at.row < rows) at.store(column, plane + k, a.c[k]);
-    }
-
-    GP_DEVICE_FN void step(uint32_t action, uint32_t place, uint4 operands) {
-        const Bb4 a = fetch(operands.y);
-        if (action == GP_DO_STORE) return store(a, place, operands.z, operands.w);
-        const Bb4 b = fetch(operands.z);
-        if (action == GP_DO_ADD) {
-            latest = a + b;
-        } else if (action == GP_DO_SUB) {
-            latest = a - b;
+            out.at[0] = {{task.scaled ? value : to_montgomery(value)}};
         } else {
-            Bb4 c = {};
-            if (action != GP_DO_MUL) c = fetch(operands.w);
-            if (action == GP_DO_MUL_SUB) c = Bb4{} - c;
-            latest = reduce(add_any_product(c, a, b));
+            load_line(out, (source ? lines_of(source) : first_lines) + uint64_t(4 * rows) * column);
         }
-        if (place > FAST_PLACES)
-            slow_place(place - 1) = latest;
-        else if (place)
-            fast_place(place - 1) = latest;
+    }
+
+    GP_DEVICE_FN void load_line(Value &out, const uint2 *pairs) const {
+        Bb4 slope;
+#pragma unroll
+        for (uint32_t k = 0; k < 4; k++, pairs += rows) {
+            const uint2 pair = __ldg(pairs);
+            out.at[0].c[k] = {pair.y};
+            slope.c[k] = Bb{pair.y} - Bb{pair.x};
+        }
+#pragma unroll 1
+        for (uint32_t k = at.layer; k; k--)
+            out.at[0] = out.at[0] + slope;
+#pragma unroll
+        for (unsigned w = 1; w < WAYS; w++)
+            out.at[w] = out.at[w - 1] + slope;
+    }
+
+    /* `out` already holds the latest result. */
+    GP_DEVICE_FN void fetch(Value &out, uint32_t operand) const {
+        const uint32_t kind = GP_KIND_OF(operand), number = GP_NUMBER_OF(operand);
+        if (kind == GP_LATEST) return;
+        if (kind == GP_CELL) {
+            load_cell(out, operand);
+        } else if (kind == GP_UNIFORM) {
+            const uint4 words = __ldg(uniforms + number);
+#pragma unroll
+            for (unsigned w = 0; w < WAYS; w++)
+                out.at[w] = {{{words.x}, {words.y}, {words.z}, {words.w}}};
+        } else if (number < FAST) {
+            FOR_WAYS (w)
+                out.at[w] = fast_place(number, w);
+        } else {
+            FOR_WAYS (w)
+                out.at[w] = slow_place(number, w);
+        }
+    }
+
+    GP_DEVICE_FN void store(const Value &a, uint32_t planes, uint32_t column,
+                            uint32_t plane) const {
+        if (LINES || task.sums) {
+            FOR_WAYS (w)
+                Row{at.course, at.row, at.layer + w}.add_up(column, a.at[w], 1u << task.log_span,
+                                                            shared());
+        } else if (at.row < rows) {
+#pragma unroll
+            for (uint32_t k = 0; k < 4; k++)
+                if (k < planes) at.store(column, plane + k, a.at[0].c[k]);
+        }
+    }
+
+    GP_DEVICE_FN void step(uint4 words) {
+        const uint32_t action = words.x & 0xff, base = words.x >> 8 & 0xff, place = words.x >> 16;
+        Value b = latest;
+        if (action == GP_DO_STORE) {
+            fetch(b, words.y);
+            return store(b, place, words.z, words.w);
+        }
+        fetch(b, words.z);
+        if (action < GP_DO_MUL) {
+            fetch(latest, words.y);
+            if (action == GP_DO_ADD) {
+                FOR_WAYS (w)
+                    latest.at[w] = latest.at[w] + b.at[w];
+            } else {
+                FOR_WAYS (w)
+                    latest.at[w] = latest.at[w] - b.at[w];
+            }
+        } else {
+            Value c = latest;
+            if (action != GP_DO_MUL) fetch(c, words.w);
+            fetch(latest, words.y);
+            if (base >= (LINES ? GP_ALWAYS : GP_IF_CELLS_DO)) {
+                FOR_WAYS (w)
+                    latest.at[w] = latest.at[w] * b.at[w].c[0];
+            } else {
+                FOR_WAYS (w)
+                    latest.at[w] = latest.at[w] * b.at[w];
+            }
+            if (action == GP_DO_MUL_ADD) {
+                FOR_WAYS (w)
+                    latest.at[w] = latest.at[w] + c.at[w];
+            } else if (action == GP_DO_MUL_SUB) {
+                FOR_WAYS (w)
+                    latest.at[w] = latest.at[w] - c.at[w];
+            }
+        }
+        if (place > FAST) {
+            FOR_WAYS (w)
+                slow_place(place - 1, w) = latest.at[w];
+        } else if (place) {
+            FOR_WAYS (w)
+                fast_place(place - 1, w) = latest.at[w];
+        }
     }
 };
 
-__global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS) interpret_pieces(Tasks tasks) {
-    for (uint32_t item = blockIdx.x; item < tasks.first_items[tasks.count]; item += gridDim.x) {
+template <unsigned WAYS>
+__global__ void __launch_bounds__(THREADS, resident_blocks(WAYS)) interpret_pieces(Tasks tasks) {
+    for (uint32_t item = blockIdx.x; item < __ldg(tasks.first_items + tasks.count);
+         item += gridDim.x) {
         uint32_t found = 0;
         for (uint32_t end = tasks.count; end - found > 1;) {
             const uint32_t middle = (found + end) / 2;
-            (tasks.first_items[middle] <= item ? found : end) = middle;
+            (__ldg(tasks.first_items + middle) <= item ? found : end) = middle;
         }
         const Task &task = tasks.at[found];
-        const uint32_t own = item - tasks.first_items[found], bits = task.log_span;
+        const uint32_t own = item - __ldg(tasks.first_items + found), bits = task.log_span;
         const uint32_t thread = own / task.pieces * THREADS + threadIdx.x, group = thread >> bits;
-        const uint32_t layers = task.course.layers;
+        const uint32_t layers = task.course.layers / task.ways;
         const Row row = {task.course, (group / layers << bits) + (thread - (group << bits)),
-                         group % layers};
-        if (task.lines)
-            Machine<true>(task, row, tasks.slow_places).run(own % task.pieces);
+                         group % layers * task.ways};
+        if (WAYS > 1 || task.lines)
+            Machine<true, WAYS>(task, row, tasks.slow_places).run(own % task.pieces);
         else
-            Machine<false>(task, row, tasks.slow_places).run(own % task.pieces);
+            Machine<false, 1>(task, row, tasks.slow_places).run(own % task.pieces);
     }
 }
 
-/* A launch, and its scratch: the tasks, their first items, and the slow places. */
-struct Launch {
-    std::vector<uint32_t> first_items = {0};
-    size_t places = 0, blocks;
+Task task_of(const gp_task &task, bool all_lines) {
+    const gp_script &script = task.script;
+    const gp_course &course = task.data.course;
+    unsigned ways = all_lines && task.data.rows * script.pieces >= WIDE_WORK ? MOST_WAYS : 1;
+    while (course.layers % ways)
+        ways--;
+    return {course_of(task.data),
+            reinterpret_cast<const uint4 *>(script.instructions),
+            reinterpret_cast<const uint4 *>(script.uniforms),
+            script.ends,
+            uint32_t(script.pieces),
+            std::min(gp_log2_up(task.data.rows), std::max(course.log_period, LOG_WARP)),
+            ways,
+            task.lines,
+            gp_is_sum(script.kind),
+            script.kind == GP_BB_SCALED_SUM};
+}
 
-    Launch(const Context &c, const gp_task *tasks, size_t count) {
-        for (const gp_task *task = tasks; task < tasks + count; task++) {
-            const size_t tiles = gp_div_up(task->data.rows * task->data.course.layers, THREADS);
-            first_items.push_back(uint32_t(first_items.back() + tiles * task->script.pieces));
-            places = gp_max(places, task->script.places);
+/* A launch, and its scratch: the tasks, their first items, and the slow places. The shortest traces
+ * come last in a list, and go first, so that the others' work hides their wait. */
+struct Launch {
+    std::vector<Task> tasks;
+    std::vector<uint32_t> first_items = {0};
+    unsigned ways = 1;
+    size_t fast, slow, blocks;
+
+    Launch(const Context &c, const gp_task *list, size_t count) {
+        const bool lines =
+            std::all_of(list, list + count, [](const gp_task &t) { return t.lines; });
+        size_t places = 0;
+        for (size_t i = count; i-- > 0;) {
+            const Task &task = tasks.emplace_back(task_of(list[i], lines));
+            const size_t tiles =
+                gp_div_up(size_t(task.course.rows) * (task.course.layers / task.ways), THREADS);
+            first_items.push_back(uint32_t(first_items.back() + tiles * task.pieces));
+            places = gp_max(places, list[i].script.places);
+            if (task.ways > 1) ways = MOST_WAYS;
         }
+        fast = gp_min(places, fast_places(ways));
+        slow = places - fast;
         blocks = first_items.back();
-        if (places > FAST_PLACES)
-            blocks = gp_min(blocks, size_t(c.multiprocessors) * RESIDENT_BLOCKS);
+        if (slow) blocks = gp_min(blocks, size_t(c.multiprocessors) * resident_blocks(ways));
     }
 
     size_t list_bytes() const {
@@ -185,26 +271,11 @@ struct Launch {
     }
 };
 
-Task task_of(const gp_task &task) {
-    const gp_script &script = task.script;
-    const unsigned log_period = gp_is_sum(script.kind) ? task.data.course.log_period : 0;
-    return {course_of(task.data),
-            reinterpret_cast<const uint4 *>(script.instructions),
-            reinterpret_cast<const Bb4 *>(script.uniforms),
-            script.ends,
-            uint32_t(script.pieces),
-            std::min(gp_log2_up(task.data.rows), std::max(log_period, LOG_WARP)),
-            task.lines,
-            gp_is_sum(script.kind),
-            script.kind == GP_BB_SCALED_SUM};
-}
-
 } // namespace
 
 size_t interpret_size(gp_backend *b, const gp_task *tasks, size_t count) {
     const Launch launch(*static_cast<Context *>(b), tasks, count);
-    const size_t slow = launch.places - gp_min(launch.places, FAST_PLACES);
-    return launch.list_bytes() + slow * launch.blocks * THREADS * sizeof(Bb4);
+    return launch.list_bytes() + launch.slow * launch.ways * launch.blocks * THREADS * sizeof(Bb4);
 }
 
 void interpret(gp_backend *b, const gp_task *tasks, size_t count, void *scratch) {
@@ -212,15 +283,13 @@ void interpret(gp_backend *b, const gp_task *tasks, size_t count, void *scratch)
     const Launch launch(c, tasks, count);
     if (!launch.blocks) return;
     std::vector<char> list(launch.list_bytes());
-    for (size_t i = 0; i < count; i++) {
-        const Task task = task_of(tasks[i]);
-        memcpy(&list[i * sizeof task], &task, sizeof task);
-    }
+    memcpy(list.data(), launch.tasks.data(), count * sizeof(Task));
     memcpy(&list[count * sizeof(Task)], launch.first_items.data(), (count + 1) * sizeof(uint32_t));
     upload(b, scratch, list.data(), list.size(), GP_DENSE);
     const Task *at = static_cast<const Task *>(scratch);
-    c.launch(interpret_pieces, unsigned(launch.blocks), THREADS,
-             (1 + gp_min(launch.places, FAST_PLACES)) * THREADS * sizeof(Bb4),
+    c.launch(launch.ways > 1 ? interpret_pieces<MOST_WAYS> : interpret_pieces<1>,
+             unsigned(launch.blocks), THREADS,
+             (1 + launch.fast * launch.ways) * THREADS * sizeof(Bb4),
              Tasks{at, reinterpret_cast<const uint32_t *>(at + count), uint32_t(count),
                    reinterpret_cast<Bb4 *>(static_cast<char *>(scratch) + list.size())});
 }

@@ -32,9 +32,13 @@ typedef enum {
     GP_DO_STORE, /* a, to column b of `place` planes from c on; there is no result */
 } gp_action;
 
+/* Whether a value lies in the base field. */
+typedef enum { GP_MAYBE_NOT, GP_IF_CELLS_DO, GP_ALWAYS } gp_baseness;
+
 /* Its values are all in the extension. */
 typedef struct {
-    uint16_t action;
+    uint8_t action;
+    uint8_t base;   /* a gp_baseness, of a product's b */
     uint16_t place; /* 1 + where the result is kept, or 0 */
     uint32_t a, b, c;
 } gp_instruction;
@@ -48,9 +52,9 @@ typedef struct {
     gp_routine_kind kind;
 } gp_script;
 
-/* A script runs as routines would, or else on `lines`. Its columns are then of the extension and in
- * Montgomery form, and have twice the rows. In layer k, row r is the line through rows 2r and
- * 2r + 1, at k + 1. */
+/* A script runs as routines would, or else, if it is a sum, on `lines`. Its columns are then of the
+ * extension and in Montgomery form, and have twice the rows. In layer k, row r is the line through
+ * rows 2r and 2r + 1, at k + 1. */
 typedef struct {
     gp_script script;
     gp_routine_data data; /* without uniforms */

@@ -65,6 +65,11 @@ inline int __clz(int value) {
     return value ? __builtin_clz(value) : 32;
 }
 
+template <class T>
+T __ldg(const T *in) {
+    return *in;
+}
+
 inline uint32_t __brev(uint32_t value) {
     uint32_t out = 0;
     for (int bit = 0; bit < 32; bit++)

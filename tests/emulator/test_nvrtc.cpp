@@ -30,6 +30,16 @@ void test_compiles(void **) {
     assert_true(describe_compiler(80) != describe_compiler(90));
 }
 
+void test_compiles_babybear(void **) {
+    std::vector<gp_op> steps(STEPS, STEPS + GP_COUNT(STEPS) - 2);
+    for (uint32_t plane = 0; plane < GP_BB4_DEGREE; plane++)
+        steps.push_back({GP_OP_STORE, 11 - plane, 1, plane});
+    for (const gp_routine_kind kind : {GP_BB_MAP, GP_BB_SUM}) {
+        const gp_routine routine = {steps.data(), steps.size(), 0, GP_MAX_UNIFORMS, kind};
+        assert_memory_equal(compile(source_of(routine), 80).data(), "\177ELF", 4);
+    }
+}
+
 void test_names_an_unknown_card(void **) {
     std::string message;
     try {
@@ -44,6 +54,7 @@ void test_names_an_unknown_card(void **) {
 
 int main() {
     const CMUnitTest cases[] = {cmocka_unit_test(test_compiles),
+                                cmocka_unit_test(test_compiles_babybear),
                                 cmocka_unit_test(test_names_an_unknown_card)};
     try {
         describe_compiler(90);

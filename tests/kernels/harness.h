@@ -38,7 +38,7 @@ extern const test_case MEMORY_CASES[], EXCHANGE_CASES[], MAP_CASES[], NTT_CASES[
 extern const test_case COLUMN_CASES[], TREE_CASES[], ROUTINE_CASES[], COLUMN_BENCH_CASES[],
     TREE_BENCH_CASES[], CODE_CASES[], CODE_BENCH_CASES[], ROUTINE_BENCH_CASES[];
 extern const test_case MULTILINEAR_CASES[], FRACTION_CASES[], MULTILINEAR_BENCH_CASES[],
-    FRACTION_BENCH_CASES[];
+    FRACTION_BENCH_CASES[], PASS_CASES[], PASS_BENCH_CASES[];
 
 /* How often a call is repeated to see that its result never changes. */
 #define REPEATS 10

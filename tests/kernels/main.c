@@ -110,11 +110,12 @@ static size_t select_cases(struct CMUnitTest *out) {
     const test_case *const tests[] = {
         MEMORY_CASES,  EXCHANGE_CASES,    MAP_CASES,      NTT_CASES,    SCAN_CASES, LINK_CASES,
         MSM_CASES,     LAGRANGE_CASES,    SCALED_CASES,   COLUMN_CASES, TREE_CASES, CODE_CASES,
-        ROUTINE_CASES, MULTILINEAR_CASES, FRACTION_CASES, NULL};
+        ROUTINE_CASES, MULTILINEAR_CASES, FRACTION_CASES, PASS_CASES,   NULL};
     const test_case *const large[] = {LARGE_CASES, NULL};
     const test_case *const bench[] = {
-        BENCH_CASES,         COLUMN_BENCH_CASES,      TREE_BENCH_CASES,     CODE_BENCH_CASES,
-        ROUTINE_BENCH_CASES, MULTILINEAR_BENCH_CASES, FRACTION_BENCH_CASES, NULL};
+        BENCH_CASES,          COLUMN_BENCH_CASES,  TREE_BENCH_CASES,
+        CODE_BENCH_CASES,     ROUTINE_BENCH_CASES, MULTILINEAR_BENCH_CASES,
+        FRACTION_BENCH_CASES, PASS_BENCH_CASES,    NULL};
     size_t count = 0;
     for (const test_case *const *list = options.large   ? large
                                         : options.bench ? bench

@@ -14,6 +14,7 @@ kernel_test_sources = files(
     'test_msm.c',
     'test_multilinear.c',
     'test_ntt.c',
+    'test_passes.c',
     'test_routines.c',
     'test_scaled.c',
     'test_scaled_ntt.c',

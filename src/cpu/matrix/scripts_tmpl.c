@@ -57,7 +57,10 @@ static void compute(machine *m, gp_instruction instruction) {
     const value *c = action >= GP_DO_MUL_ADD ? fetch(m, instruction.c, &m->fetched[2]) : b;
     for (int i = 0; i < m->registers; i++) {
         quartic out = quartic_at(a->planes, i);
-        if (action >= GP_DO_MUL) out = quartic_mul(out, quartic_at(b->planes, i));
+        if (instruction.base >= (m->task->lines ? GP_ALWAYS : GP_IF_CELLS_DO))
+            out = quartic_scale(out, b->planes->part[i]);
+        else if (action >= GP_DO_MUL)
+            out = quartic_mul(out, quartic_at(b->planes, i));
         if (action == GP_DO_ADD || action == GP_DO_MUL_ADD)
             out = quartic_add(out, quartic_at(c->planes, i));
         else if (action != GP_DO_MUL)

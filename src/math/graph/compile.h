@@ -10,7 +10,7 @@
  * H100. MainVM's largest graph takes 6.0, 5.5 and 6.6 ms a coset there at 2500, 3500 and 5000. */
 #define GP_ROUTINE_COST 3500
 /* In instructions too. Terms that share work may take twice as many. */
-#define GP_BB_ROUTINE_COST 3000
+#define GP_BB_COST 3000
 /* Little, as the longest piece sets the time of a short round. */
 #define GP_PIECE_COST 5000
 
@@ -61,10 +61,27 @@ void gp_graph_bind(gp_graph *graph, const void *parameters, gp_gl vanishing);
 gp_status gp_graph_compile(gp_graph *graph, size_t budget);
 size_t gp_graph_budget(const gp_graph *graph);
 
+/* cluster.c */
+
+typedef struct {
+    gp_node node;
+    bool tied;
+    uint32_t rank;
+} gp_clustered;
+
+/* Terms that are `tied` to the one before stay with it, as a group. Sets each group's rank in a
+ * better order, and `tied` to whether the groups before it there have read most of its cells. */
+gp_status gp_cluster(gp_steps *steps, gp_clustered *terms, size_t count);
+
 /* linear.c */
 
 /* Replaces `roots` by nodes of equal values and less work, over Goldilocks. */
 void gp_share_linear_parts(gp_steps *steps, gp_node *roots, size_t count);
+
+/* parity.c */
+
+/* The same over BabyBear. */
+void gp_factor_parities(gp_steps *steps, gp_node *roots, size_t count);
 
 /* schedule.c */
 

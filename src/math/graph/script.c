@@ -44,20 +44,30 @@ static void append(encoder *e, draft d) {
         notes(e, *operand(&d.instruction, i))[READERS]++;
 }
 
+static gp_baseness baseness(const encoder *e, gp_node node) {
+    const gp_vertex *vertex = &e->graph->steps.at[node];
+    return vertex->extended ? GP_MAYBE_NOT : vertex->varies ? GP_IF_CELLS_DO : GP_ALWAYS;
+}
+
+static gp_instruction instruction_for(const encoder *e, gp_op step) {
+    if (step.kind != GP_OP_MUL)
+        return (gp_instruction){step.kind == GP_OP_ADD ? GP_DO_ADD : GP_DO_SUB, .a = step.a,
+                                step.b};
+    if (baseness(e, step.a) > baseness(e, step.b)) step = (gp_op){GP_OP_MUL, step.b, step.a};
+    return (gp_instruction){GP_DO_MUL, (uint8_t)baseness(e, step.b), .a = step.a, step.b};
+}
+
 static void draft_node(void *context, gp_node node) {
     encoder *e = context;
     const gp_vertex *vertex = &e->graph->steps.at[node];
-    const gp_op step = vertex->step;
     notes(e, node)[READERS] = notes(e, node)[PLACE] = 0;
-    if (!gp_is_given(vertex))
-        append(e,
-               (draft){{(uint16_t)(GP_DO_ADD + step.kind - GP_OP_ADD), 0, step.a, step.b}, node});
+    if (!gp_is_given(vertex)) append(e, (draft){instruction_for(e, vertex->step), node});
     if (node == GP_ZERO_NODE && gp_is_sum(e->graph->kind)) return;
     for (size_t i = 0; i < e->root_count; i++) {
         const gp_target to = e->targets[i];
         const uint16_t planes = to.extended ? GP_BB4_DEGREE : 1;
         if (e->roots[i] == node)
-            append(e, (draft){{GP_DO_STORE, planes, node, to.column, to.plane}});
+            append(e, (draft){{GP_DO_STORE, 0, planes, node, to.column, to.plane}});
     }
 }
 

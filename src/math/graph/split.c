@@ -21,17 +21,18 @@ typedef struct {
 /* What a node costs, by how many of its operands (for all but a product: whether any) are in the
  * extension. Outputs that share work may share a routine of `reach` budgets. */
 typedef struct {
-    size_t cell[2], uniform[2], sum[2], product[3], inverse[2];
+    size_t cell[2], uniform[2], sum[2], product[3], inverse[2], output[2];
     size_t budget, reach;
 } price_list;
 
+/* clang-format off */
+static const price_list
+    GOLDILOCKS =  {{2, 4}, {2, 4}, {4, 8},  {12, 8, 48},  {40, 80}, {0},      GP_ROUTINE_COST, 3},
+    BABYBEAR =    {{5},    {0, 4}, {2, 2},  {5, 7, 50},   {0},      {10, 50}, GP_BB_COST, 2},
+    INTERPRETED = {{50},   {5, 5}, {25, 5}, {70, 70, 70}, {0},      {40, 60}, GP_PIECE_COST, 1};
+/* clang-format on */
+
 static const price_list *prices_of(const gp_graph *graph) {
-    static const price_list GOLDILOCKS = {{2, 4},   {2, 4},          {4, 8}, {12, 8, 48},
-                                          {40, 80}, GP_ROUTINE_COST, 3};
-    static const price_list BABYBEAR = {{5}, {0, 4}, {2, 2}, {4, 6, 50}, {0}, GP_BB_ROUTINE_COST,
-                                        2};
-    static const price_list INTERPRETED = {{50}, {5, 5},        {25, 5}, {70, 70, 70},
-                                           {0},  GP_PIECE_COST, 1};
     return graph->interpreted ? &INTERPRETED : graph->steps.babybear ? &BABYBEAR : &GOLDILOCKS;
 }
 
@@ -202,6 +203,25 @@ static gp_status lower_terms(splitter *s, size_t output) {
     return GP_OK;
 }
 
+/* An AIR's constraints read columns far apart, whose mean says little. Registers keep a compiled
+ * routine's cells; pieces run side by side, and share them in the cache. */
+static gp_status regroup(splitter *s) {
+    gp_clustered *ranks = calloc(s->count, sizeof *ranks);
+    if (!ranks) return GP_NO_MEMORY();
+    for (size_t i = 0; i < s->count; i++)
+        ranks[i] = (gp_clustered){s->terms[i].node, s->terms[i].tied};
+    const gp_status status = gp_cluster(s->steps, ranks, s->count);
+    for (size_t i = 0; i < s->count; i++) {
+        s->terms[i].column = ranks[i].rank;
+        s->terms[i].tied |= ranks[i].tied && !s->graph->interpreted;
+    }
+    free(ranks);
+    qsort(s->terms, s->count, sizeof *s->terms, by_column);
+    for (size_t i = 0; i < s->count; i++)
+        s->terms[i].number = (uint32_t)i;
+    return status;
+}
+
 static gp_status split_output(splitter *s, size_t output) {
     const size_t capacity = s->steps->count + 1;
     s->terms = reallocarray(NULL, capacity, sizeof *s->terms);
@@ -210,7 +230,8 @@ static gp_status split_output(splitter *s, size_t output) {
     find_terms(s, s->graph->outputs[output], capacity);
     survey(s);
     qsort(s->terms, s->count, sizeof *s->terms, by_column);
-    const gp_status status = lower_terms(s, output);
+    gp_status status = s->steps->babybear ? regroup(s) : GP_OK;
+    if (status == GP_OK) status = lower_terms(s, output);
     free(s->terms);
     return status;
 }
@@ -238,6 +259,7 @@ static size_t end_of_routine(splitter *s, size_t first) {
     const gp_graph *graph = s->graph;
     start_routine(s);
     for (s->current = (uint32_t)first; s->current < graph->output_count; s->current++) {
+        s->cost += s->prices->output[s->steps->at[graph->outputs[s->current]].extended];
         s->tied = s->current == first && graph->output_count > 1; /* later ones may be, to it */
         gp_steps_walk(s->steps, graph->outputs[s->current], weigh_node, s);
         if (s->cost > (s->tied ? s->prices->reach : 1) * s->budget) break;
@@ -248,7 +270,8 @@ static size_t end_of_routine(splitter *s, size_t first) {
 static gp_status split(gp_graph *graph, size_t budget) {
     splitter s = {graph, &graph->steps, prices_of(graph), budget};
     const gp_node *outputs = graph->outputs;
-    if (!s.steps->babybear) gp_share_linear_parts(s.steps, graph->outputs, graph->output_count);
+    (s.steps->babybear ? gp_factor_parities : gp_share_linear_parts)(s.steps, graph->outputs,
+                                                                     graph->output_count);
     s.steps->walk++;
     for (size_t i = 0; i < graph->output_count; i++) {
         gp_steps_walk(s.steps, outputs[i], count_uses, s.steps->at);

@@ -127,15 +127,15 @@ static void place_folded(gp_batched_sums *batch) {
 /* Returns how many sums it has taken. */
 static size_t sum_lines(gp_batched_sums *batch, gp_sums sums, unsigned round) {
     size_t count = 0, taken = 0;
-    FOR_ACTIVE(t, batch, round)
-    FOR_SUMMANDS(summand, t) {
-        if (!summand->degree) continue;
-        batch->passes[count++] =
-            (gp_pass){summand->binding,     {t->folded},          t->folded.rows / 2,
-                      summand->degree,      .lines = true,        .sums = gp_sums_from(sums, taken),
-                      .weights = batch->eq, .log_step = round + 1};
-        taken += summand->outputs * summand->degree;
-    }
+    FOR_ACTIVE (t, batch, round)
+        FOR_SUMMANDS (summand, t) {
+            if (!summand->degree) continue;
+            batch->passes[count++] = (gp_pass){
+                summand->binding,     {t->folded},          t->folded.rows / 2,
+                summand->degree,      .lines = true,        .sums = gp_sums_from(sums, taken),
+                .weights = batch->eq, .log_step = round + 1};
+            taken += summand->outputs * summand->degree;
+        }
     gp_run_passes(batch->prover->device, batch->passes, count);
     return taken;
 }
@@ -163,14 +163,14 @@ static void add_summands(gp_bb4 *out, stage *s, unsigned round, gp_bb4 scale) {
     const gp_swirl_parameters *parameters = batch->prover->parameters;
     const gp_bb4 *sums = s->values, xi = batch->prover->xi[parameters->log_skip + round];
     gp_bb4 differences[GP_SWIRL_MAX_DEGREE + 1] = {0};
-    FOR_ACTIVE(t, batch, round)
-    FOR_SUMMANDS(summand, t) {
-        if (!summand->degree) continue;
-        find_differences(summand, sums, t->factors, scale, xi, batch->inverses[round]);
-        sums += summand->outputs * summand->degree;
-        for (unsigned k = 0; k <= summand->degree; k++)
-            differences[k] = gp_bb4_add(differences[k], summand->differences[k]);
-    }
+    FOR_ACTIVE (t, batch, round)
+        FOR_SUMMANDS (summand, t) {
+            if (!summand->degree) continue;
+            find_differences(summand, sums, t->factors, scale, xi, batch->inverses[round]);
+            sums += summand->outputs * summand->degree;
+            for (unsigned k = 0; k <= summand->degree; k++)
+                differences[k] = gp_bb4_add(differences[k], summand->differences[k]);
+        }
     for (unsigned x = 0; x < parameters->degree; x++) {
         for (unsigned k = 0; k < parameters->degree; k++)
             differences[k] = gp_bb4_add(differences[k], differences[k + 1]);
@@ -180,7 +180,7 @@ static void add_summands(gp_bb4 *out, stage *s, unsigned round, gp_bb4 scale) {
 
 static void halve(stage *s, unsigned round, gp_bb4 r) {
     size_t count = 0, used = 0;
-    FOR_ACTIVE(t, &s->batch, round) {
+    FOR_ACTIVE (t, &s->batch, round) {
         s->wholes[count] = t->folded;
         s->halves[count++] = t->folded = folded_after(&s->batch, t, round + 1, &used);
     }
@@ -193,20 +193,21 @@ static void advance_claims(gp_batched_sums *batch, unsigned round, gp_bb4 r) {
     for (unsigned k = 0; k < batch->prover->parameters->degree; k++)
         binomials[k + 1] =
             gp_bb4_scale(gp_bb4_mul(binomials[k], gp_bb4_sub(r, gp_bb4_of(k))), gp_bb_inv(k + 1));
-    FOR_ACTIVE(t, batch, round)
-    FOR_SUMMANDS(summand, t) {
-        summand->claim = summand->differences[0];
-        for (unsigned k = 1; k <= summand->degree; k++)
-            summand->claim = gp_bb4_mul_add(summand->differences[k], binomials[k], summand->claim);
-    }
+    FOR_ACTIVE (t, batch, round)
+        FOR_SUMMANDS (summand, t) {
+            summand->claim = summand->differences[0];
+            for (unsigned k = 1; k <= summand->degree; k++)
+                summand->claim =
+                    gp_bb4_mul_add(summand->differences[k], binomials[k], summand->claim);
+        }
 }
 
 /* The claims of the traces that have no variable left from this round on. */
 static gp_bb4 retire(const gp_batched_sums *batch, unsigned round) {
     gp_bb4 sum = {0};
     for (gp_trace_sums *t = batch->traces; t < batch->end; t++)
-        FOR_SUMMANDS(summand, t)
-    if (t->rounds == round) sum = gp_bb4_add(sum, summand->claim);
+        FOR_SUMMANDS (summand, t)
+            if (t->rounds == round) sum = gp_bb4_add(sum, summand->claim);
     return sum;
 }
 
@@ -218,9 +219,9 @@ static void prove_rounds(stage *s) {
     gp_sumcheck sumcheck = {&prover->transcript, degree + 1, batch->claim,
                             prover->proof->constraints.rounds, prover->r + 1};
     size_t room = 0;
-    FOR_ACTIVE(t, batch, 0)
-    FOR_SUMMANDS(summand, t)
-    room += t->rounds * summand->outputs * summand->degree;
+    FOR_ACTIVE (t, batch, 0)
+        FOR_SUMMANDS (summand, t)
+            room += t->rounds * summand->outputs * summand->degree;
     gp_sums sums = gp_sums_new(prover->device, room);
     gp_bb4 eq = gp_bb4_of(1), scale = eq, slope = {0};
     for (unsigned round = 0; round < prover->shape->rounds; round++) {
