@@ -70,7 +70,7 @@ def command_exported(args: argparse.Namespace) -> int:
             witness = Path(folder, "circuit.witness")
             witness.symlink_to((segment if segment.exists() else source / witness.name).resolve())
             measured[str(source)] = spans.measure(
-                on_devices(args), circuit, witness, args.repeats, args.warm_proofs
+                on_devices(args), circuit, witness, args.repeats, args.warm_proofs, args.alone
             )
         if args.json:
             results.save(measured, args.json)
@@ -155,6 +155,7 @@ def parse_arguments() -> argparse.Namespace:
 
     option = command("exported", proved, "the same for circuits from an exporter").add_argument
     option("folders", type=Path, nargs="+", help="each with an exporter's files, named circuit")
+    option("--alone", type=count, default=0, metavar="N", help="also time N proofs, one at a time")
     option("--srs", type=Path, metavar="FILE", help="as for gpuprove")
     option("--insecure-test-srs", action="store_true", help="as for gpuprove")
 

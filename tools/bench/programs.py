@@ -62,6 +62,25 @@ class Gpuprove:
             seconds = self.run(*arguments, "--report", path, stdin=stdin).seconds
             return {**json.loads(path.read_text()), "seconds": seconds}
 
+    def one_at_a_time(self, setup: Path, witnesses: Sequence[Path]) -> dict[str, Any]:
+        """The --report of a co-process that gets each witness when the one before is done."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "report.json")
+            command: list[Argument] = [self.program, "prove", setup, "--batch", "-", "-q"]
+            command += ["--report", path, *self.options]
+            pipe = subprocess.PIPE
+            with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
+                assert process.stdin
+                assert process.stdout
+                for witness in witnesses:
+                    print(witness, file=process.stdin, flush=True)
+                    if not process.stdout.readline():
+                        break
+            if process.returncode != 0:
+                line = shlex.join(map(str, command))
+                raise BenchError(f"{line} exited with {process.returncode}")
+            return dict(json.loads(path.read_text()))
+
     def describe(self, r1cs: Path, scheme: str) -> dict[str, str]:
         lines = run(self.program, "dump", r1cs, "--scheme", scheme).output.splitlines()
         return {name: value.strip() for name, _, value in (line.partition(":") for line in lines)}

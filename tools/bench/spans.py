@@ -57,10 +57,23 @@ def _cold(gpuprove: Gpuprove, setup: Path, key: Path, wtns: Path, repeats: int) 
     return _whole_process("cold", reports)
 
 
-def _warm(gpuprove: Gpuprove, setup: Path, key: Path, wtns: Path, proofs: int) -> Column:
-    links = [wtns.with_name(f"warm-{i}.wtns") for i in range(proofs)]
+def _links(span: str, wtns: Path, count: int) -> list[Path]:
+    links = [wtns.with_name(f"{span}-{i}.wtns") for i in range(count)]
     for link in links:
         link.symlink_to(wtns.name)
+    return links
+
+
+def _stages_of(report: dict[str, Any], proof: int | None) -> Stages:
+    return _by_name(stage for stage in report["stages"] if stage.get("proof") == proof)
+
+
+def _median_ms(samples: Iterable[Stages], left_out: set[str]) -> float:
+    return 1e3 * median(sum(s for k, s in each.items() if k not in left_out) for each in samples)
+
+
+def _warm(gpuprove: Gpuprove, setup: Path, key: Path, wtns: Path, proofs: int) -> Column:
+    links = _links("warm", wtns, proofs)
     # A piped list has no known end, so gpuprove keeps cosets and builds tables for it.
     report = gpuprove.report(
         "prove", setup, "--batch", "-", "--split-proofs", stdin="".join(f"{w}\n" for w in links)
@@ -68,19 +81,26 @@ def _warm(gpuprove: Gpuprove, setup: Path, key: Path, wtns: Path, proofs: int) -
     for link in links:
         gpuprove.verify(key, link.with_suffix(".proof"))
 
-    def stages_of(proof: int | None) -> Stages:
-        return _by_name(stage for stage in report["stages"] if stage.get("proof") == proof)
-
-    samples = [stages_of(proof) for proof in range(proofs)]
-    warm = [sum(s for name, s in sample.items() if name not in NOT_WARM) for sample in samples]
+    samples = [_stages_of(report, proof) for proof in range(proofs)]
     written = [s["start"] + s["seconds"] for s in report["stages"] if s["name"] == "write proof"]
     return {
-        "warm (ms)": 1e3 * median(warm),
+        "warm (ms)": _median_ms(samples, NOT_WARM),
+        "warm, less the upload (ms)": _median_ms(samples, NOT_WARM | {"upload witness"}),
         "batch, per proof (ms)": 1e3 * median(b - a for a, b in pairwise(written)),
         **_stage_rows("batch", samples),
-        **_stage_rows("batch, once", [stages_of(None)]),
+        **_stage_rows("batch, once", [_stages_of(report, None)]),
         **_memory_rows("batch", [report]),
     }
+
+
+def _alone(gpuprove: Gpuprove, setup: Path, key: Path, wtns: Path, proofs: int) -> Column:
+    """Warm proofs whose uploads no other proof hides."""
+    links = _links("alone", wtns, 1 + proofs)
+    report = gpuprove.one_at_a_time(setup, links)
+    for link in links:
+        gpuprove.verify(key, link.with_suffix(".proof"))
+    samples = [_stages_of(report, 1 + proof) for proof in range(proofs)]
+    return {"alone (ms)": _median_ms(samples, NOT_WARM), **_stage_rows("alone", samples)}
 
 
 def measure(
@@ -89,6 +109,7 @@ def measure(
     witness: Path,
     cold_repeats: int,
     warm_proofs: int,
+    lone_proofs: int = 0,
 ) -> Column:
     """`circuit` is setup's arguments. Writes beside the witness. A count of 0 omits its span."""
     setup, key = witness.with_suffix(".setup"), witness.with_suffix(".vk")
@@ -102,4 +123,6 @@ def measure(
         column |= _cold(gpuprove, setup, key, witness, cold_repeats)
     if warm_proofs:
         column |= _warm(gpuprove, setup, key, witness, warm_proofs)
+    if lone_proofs:
+        column |= _alone(gpuprove, setup, key, witness, lone_proofs)
     return column
