@@ -7,8 +7,11 @@
 namespace gp {
 namespace {
 
-/* The driver stages a copy of up to 64 KiB itself, in practice without waiting for the stream. */
-constexpr size_t DIRECT_BYTES = 64 << 10;
+/* The driver stages a small copy itself, in practice without waiting for the stream. */
+constexpr size_t DIRECT_BYTES = 16 << 10;
+/* Up to this, a kernel fetches a job's own upload. The copy engine would first finish the whole of
+ * an upload that runs ahead: 50 ms behind a 3 GB witness, on an H100. */
+constexpr size_t FETCHED_BYTES = 4 << 20;
 /* How long the host watches for a reply. */
 constexpr std::chrono::microseconds WATCH{200};
 
@@ -16,6 +19,12 @@ constexpr std::chrono::microseconds WATCH{200};
 constexpr size_t LANES = Queue::SLOTS / 2;
 /* A download takes the ring in fewer and larger pieces, and shares each among all threads. */
 constexpr size_t PIECES = 4, PIECE_BYTES = Queue::SLOTS * Queue::SLOT_BYTES / PIECES;
+
+__global__ void fetch_words(uint32_t *__restrict__ out, const uint32_t *__restrict__ pinned,
+                            unsigned count) {
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count) out[i] = pinned[i];
+}
 
 struct Upload {
     Context &c;
@@ -28,7 +37,13 @@ struct Upload {
     void send(char *room, size_t at, size_t size) const {
         gp_strided_copy(room, 1, host + at * spacing.stride, spacing.stride, size / spacing.size,
                         spacing.size);
-        c.check(cudaMemcpyAsync(out + at, room, size, cudaMemcpyHostToDevice, queue.stream));
+        const bool words = (reinterpret_cast<uintptr_t>(out) | bytes) % sizeof(uint32_t) == 0;
+        const unsigned count = unsigned(size / sizeof(uint32_t));
+        if (&queue == &c && words && bytes > DIRECT_BYTES && bytes <= FETCHED_BYTES)
+            c.for_each(count, fetch_words, reinterpret_cast<uint32_t *>(out + at),
+                       reinterpret_cast<const uint32_t *>(room), count);
+        else
+            c.check(cudaMemcpyAsync(out + at, room, size, cudaMemcpyHostToDevice, queue.stream));
     }
 
     static void run_lane(void *upload, size_t lane) {

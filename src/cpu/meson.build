@@ -62,6 +62,7 @@ cpu_backend = declare_dependency(
         'invert.c',
         'link.c',
         'matrix/columns.c',
+        'matrix/openings.c',
         'matrix/trees.c',
         'memory.c',
         'sumcheck/sums.c',

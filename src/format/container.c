@@ -1,6 +1,7 @@
 #include "format/container.h"
 
 #include <assert.h>
+#define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
 #include "format/identify.h"
@@ -36,8 +37,22 @@ static uint64_t table_checksum(const header *head, const entry *table) {
                                 XXH3_64bits(head, offsetof(header, checksum)));
 }
 
+/* A step is short, so that the checksum finds it in the cache. */
+static uint64_t checksum_testing(gp_bytes piece, uint64_t seed, gp_section_test *test) {
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_64bits_reset_withSeed(&state, seed);
+    for (gp_cursor rest = {piece}; rest.rest.size;) {
+        const gp_bytes step = gp_take(&rest, gp_min(rest.rest.size, 16 << 10));
+        if (!test->passes(step)) test->failed = true;
+        XXH3_64bits_update(&state, step.data, step.size);
+    }
+    return XXH3_64bits_digest(&state);
+}
+
 /* Version 1 takes a section as one piece, and so on one thread. */
-static void section_checksums(uint64_t *out, const gp_container *container, uint32_t version) {
+static void section_checksums(uint64_t *out, const gp_container *container, uint32_t version,
+                              gp_section_test *test) {
     const size_t piece = version == 1 ? SIZE_MAX : PIECE_BYTES;
     size_t starts[GP_MAX_SECTIONS + 1] = {0};
     for (size_t i = 0; i < container->count; i++) {
@@ -52,8 +67,10 @@ static void section_checksums(uint64_t *out, const gp_container *container, uint
         const size_t number = k - starts[i];
         gp_cursor cursor = {container->sections[i].bytes};
         if (number) gp_take(&cursor, number * piece);
-        const uint64_t checksum =
-            XXH3_64bits_withSeed(cursor.rest.data, gp_min(cursor.rest.size, piece), number);
+        const gp_bytes own = gp_take(&cursor, gp_min(cursor.rest.size, piece));
+        const uint64_t checksum = test && strcmp(container->sections[i].name, test->section) == 0
+                                      ? checksum_testing(own, number, test)
+                                      : XXH3_64bits_withSeed(own.data, own.size, number);
 #pragma omp atomic
         out[i] += checksum;
     }
@@ -75,7 +92,7 @@ static gp_status damaged(const gp_input *input, const char *part) {
 }
 
 static gp_status read_sections(gp_container *container, const gp_input *input, gp_cursor cursor,
-                               const entry *table) {
+                               const entry *table, gp_section_test *test) {
     for (size_t i = 0; i < container->count; i++) {
         if (table[i].name[GP_SECTION_NAME_SIZE - 1] ||
             table[i].offset != input->content.size - cursor.rest.size)
@@ -88,7 +105,7 @@ static gp_status read_sections(gp_container *container, const gp_input *input, g
     if (cursor.rest.size) return damaged(input, "length");
 
     uint64_t checksums[GP_MAX_SECTIONS];
-    section_checksums(checksums, container, container->version);
+    section_checksums(checksums, container, container->version, test);
     for (size_t i = 0; i < container->count; i++)
         if (checksums[i] != table[i].checksum)
             return GP_BAD_INPUT(input, "the file is damaged: section %s fails its checksum",
@@ -124,7 +141,8 @@ static gp_status check_header(const gp_input *input, const char *kind) {
     return GP_OK;
 }
 
-gp_status gp_container_open(gp_container *container, const gp_input *input, const char *kind) {
+gp_status gp_container_open_testing(gp_container *container, const gp_input *input,
+                                    const char *kind, gp_section_test *test) {
     GP_TRY(check_header(input, kind));
     const header *head = (const header *)input->content.data;
     const entry *table = (const entry *)(head + 1);
@@ -136,7 +154,11 @@ gp_status gp_container_open(gp_container *container, const gp_input *input, cons
                                 .count = head->count,
                                 .version = head->version,
                                 .checksum = head->checksum};
-    return read_sections(container, input, cursor, table);
+    return read_sections(container, input, cursor, table, test);
+}
+
+gp_status gp_container_open(gp_container *container, const gp_input *input, const char *kind) {
+    return gp_container_open_testing(container, input, kind, NULL);
 }
 
 gp_status gp_container_scheme(const char **scheme, const gp_input *input, const char *kind) {
@@ -175,7 +197,7 @@ void gp_container_write(FILE *stream, const gp_container *container) {
     snprintf(head.scheme, sizeof head.scheme, "%s", container->scheme);
 
     uint64_t checksums[GP_MAX_SECTIONS];
-    section_checksums(checksums, container, head.version);
+    section_checksums(checksums, container, head.version, NULL);
     entry table[GP_MAX_SECTIONS] = {0};
     size_t offset = sizeof head + container->count * sizeof *table;
     for (size_t i = 0; i < container->count; i++) {

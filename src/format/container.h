@@ -29,6 +29,15 @@ typedef struct {
 
 /* Checks every byte of the file. */
 gp_status gp_container_open(gp_container *container, const gp_input *input, const char *kind);
+/* The same, and in that pass over memory puts one section to a test, a piece at a time. Pieces are
+ * aligned as sections are. */
+typedef struct {
+    const char *section;
+    bool (*passes)(gp_bytes piece);
+    _Atomic bool failed;
+} gp_section_test;
+gp_status gp_container_open_testing(gp_container *container, const gp_input *input,
+                                    const char *kind, gp_section_test *test);
 /* The scheme in the header, with only the header and the table checked. */
 gp_status gp_container_scheme(const char **scheme, const gp_input *input, const char *kind);
 bool gp_container_has(const gp_container *container, const char *name);

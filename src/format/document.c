@@ -133,10 +133,10 @@ static gp_status print_header(gp_buffer *out, const gp_document *document) {
     return out->failed ? GP_NO_MEMORY() : status;
 }
 
-static gp_status write_frames(FILE *stream, gp_bytes header, gp_bytes body) {
+static gp_status write_frames(FILE *stream, gp_bytes header, gp_bytes body, int level) {
     const size_t bound = ZSTD_compressBound(body.size);
     void *packed = malloc(bound);
-    const size_t size = packed ? ZSTD_compress(packed, bound, body.data, body.size, 3) : 0;
+    const size_t size = packed ? ZSTD_compress(packed, bound, body.data, body.size, level) : 0;
     const gp_status status = packed && !ZSTD_isError(size) ? GP_OK : GP_NO_MEMORY();
     if (status == GP_OK) {
         const uint64_t sum = checksum(header, body);
@@ -166,22 +166,29 @@ gp_status gp_document_print(gp_buffer *out, const gp_document *document) {
     return out->failed ? GP_NO_MEMORY() : GP_OK;
 }
 
+static bool is_stored_as_it_stands(const gp_document *document) {
+    return gp_is_swirl(document) || (document->kind == GP_PROOF && document->bincode.size);
+}
+
 gp_status gp_document_encode(gp_buffer *out, const gp_document *document) {
-    if (!gp_is_swirl(document) && (document->kind == GP_KEY || !document->bincode.size))
-        return gp_document_print(out, document);
+    if (!is_stored_as_it_stands(document)) return gp_document_print(out, document);
     gp_buffer_append(out, document->bincode.data, document->bincode.size);
     return out->failed ? GP_NO_MEMORY() : GP_OK;
 }
 
+/* SWIRL's proofs have megabytes, and next to nothing that compresses. */
 gp_status gp_document_write(const gp_output *output, const gp_document *document) {
     const char *extension = strrchr(output->path, '.');
     const bool bare = extension && strcasecmp(extension, ".json") == 0;
+    const bool binary = !bare && is_stored_as_it_stands(document);
+    const int level = gp_is_swirl(document) && document->kind == GP_PROOF ? -20 : 3;
     gp_buffer header = {0}, body = {0};
-    gp_status status = (bare ? gp_document_print : gp_document_encode)(&body, document);
+    gp_status status = binary ? GP_OK : gp_document_print(&body, document);
     if (status == GP_OK && bare) fwrite(body.data, 1, body.size, output->stream);
     if (status == GP_OK && !bare) status = print_header(&header, document);
     if (status == GP_OK && !bare)
-        status = write_frames(output->stream, gp_buffer_bytes(&header), gp_buffer_bytes(&body));
+        status = write_frames(output->stream, gp_buffer_bytes(&header),
+                              gp_buffer_bytes(binary ? &document->bincode : &body), level);
     free(header.data);
     free(body.data);
     return status;

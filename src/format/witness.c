@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "gpuprove/element.h"
-#include "gpuprove/util.h"
 
 static gp_bytes take_vector(gp_cursor *in, size_t size) {
     const uint64_t count = gp_take_u64(in);
@@ -38,17 +37,12 @@ size_t gp_first_unreduced_word(const void *values, size_t count) {
     return bad;
 }
 
-/* Whole runs are tested by sign bits alone, which vectorises. */
+/* All are first tested by sign bits alone, which vectorises. */
 size_t gp_first_unreduced_small(const uint32_t *values, size_t count) {
-    enum { RUN = 1 << 12 };
-    size_t bad = count - count % RUN;
-#pragma omp parallel for reduction(min : bad) if (count > 1 << 19)
-    for (size_t run = 0; run < count / RUN; run++) {
-        uint32_t beyond = 0;
-        for (size_t i = 0; i < RUN; i++)
-            beyond |= values[run * RUN + i] | (GP_BABYBEAR_P - 1 - values[run * RUN + i]);
-        if (beyond >> 31) bad = gp_min(bad, run * RUN);
-    }
+    uint32_t beyond = 0;
+    for (size_t i = 0; i < count; i++)
+        beyond |= values[i] | (GP_BABYBEAR_P - 1 - values[i]);
+    size_t bad = beyond >> 31 ? 0 : count;
     while (bad < count && values[bad] < GP_BABYBEAR_P)
         bad++;
     return bad;

@@ -9,9 +9,11 @@ gp_bb4 gp_square_times(gp_bb4 x, unsigned times) {
 }
 
 gp_bb4 gp_horner(const gp_bb4 *coefficients, size_t count, gp_bb4 x) {
+    const bool is_base = gp_bb4_equal(x, gp_bb4_of(x.c[0]));
     gp_bb4 sum = {{0}};
     while (count--)
-        sum = gp_bb4_mul_add(sum, x, coefficients[count]);
+        sum = gp_bb4_add(is_base ? gp_bb4_scale(sum, x.c[0]) : gp_bb4_mul(sum, x),
+                         coefficients[count]);
     return sum;
 }
 

@@ -46,8 +46,10 @@ struct pipeline {
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    size_t wanted, planned, ended; /* 0 or 1: a sound witness, the lanes, the end of the stream */
-    size_t read, delivered;
+    /* 0 or 1: a sound witness, the lanes, the end of the reading, and that of the uploads. */
+    size_t wanted, planned, exhausted, ended;
+    size_t read, handed, delivered;
+    _Atomic size_t window;
     gp_status stop;
     char stop_message[GP_MESSAGE_SIZE];
 };
@@ -71,13 +73,14 @@ static void stop_on(pipeline *p, gp_status status) {
     pthread_mutex_unlock(&p->lock);
 }
 
-typedef enum { FROM_READER, FROM_OTHERS } source;
+typedef enum { FROM_READER, FROM_UPLOADER, FROM_OTHERS } source;
 
 /* Waits until a counter reaches `count`. False if it never will. */
 static bool await(pipeline *p, const size_t *counter, size_t count, source from) {
     gp_stage(NULL);
     pthread_mutex_lock(&p->lock);
-    while (p->stop == GP_OK && *counter < count && !(p->ended && from == FROM_READER))
+    while (p->stop == GP_OK && *counter < count && !(p->exhausted && from == FROM_READER) &&
+           !(p->ended && from == FROM_UPLOADER))
         pthread_cond_wait(&p->changed, &p->lock);
     const bool reached = p->stop == GP_OK && *counter >= count;
     pthread_mutex_unlock(&p->lock);
@@ -119,6 +122,7 @@ static bool hand_over(pipeline *p, item *it, size_t sound) {
     if (!await(p, &l->loaded, 1, FROM_OTHERS) ||
         !await(p, &l->proved, before(it->turn, l->prover->slot_count), FROM_OTHERS))
         return false;
+    gp_stages_of_proof((long)it->index);
     gp_prover_upload(l->prover, &it->witness, it->turn);
     gp_stage(NULL);
     l->slots[it->turn % GP_WITNESS_SLOTS] = it;
@@ -130,20 +134,28 @@ static void *read_all(void *argument) {
     pipeline *p = argument;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     omp_set_num_threads(p->side_threads);
-    size_t sound = 0;
-    for (size_t i = 0;
-         await(p, &p->delivered, before(i, WINDOW(sound ? p->provers.count : 1)), FROM_OTHERS);
-         i++) {
+    for (size_t i = 0; await(p, &p->delivered, before(i, p->window), FROM_OTHERS); i++) {
         item *it = &p->items[i % RING];
         it->task = (gp_task){0};
         it->index = i;
         it->lane = NULL;
         if (!fetch(p, it)) break;
-        if (it->task.status == GP_OK &&
-            succeeds(it, gp_prover_read(p->whole, &it->witness, &it->input)) &&
-            !hand_over(p, it, sound++))
-            break;
+        if (it->task.status == GP_OK)
+            succeeds(it, gp_prover_read(p->whole, &it->witness, &it->input));
+        gp_stage(NULL);
         publish(p, &p->read, i + 1);
+    }
+    publish(p, &p->exhausted, 1);
+    return NULL;
+}
+
+static void *upload_all(void *argument) {
+    pipeline *p = argument;
+    omp_set_num_threads(p->side_threads);
+    for (size_t i = 0, sound = 0; await(p, &p->read, i + 1, FROM_READER); i++) {
+        item *it = &p->items[i % RING];
+        if (it->task.status == GP_OK && !hand_over(p, it, sound++)) break;
+        publish(p, &p->handed, i + 1);
     }
     publish(p, &p->ended, 1);
     return NULL;
@@ -155,7 +167,7 @@ static void *prove_lane(void *argument) {
     omp_set_num_threads(p->provers.threads);
     stop_on(p, gp_prover_load(l->prover));
     publish(p, &l->loaded, 1);
-    for (size_t turn = 0; await(p, &l->uploaded, turn + 1, FROM_READER); turn++) {
+    for (size_t turn = 0; await(p, &l->uploaded, turn + 1, FROM_UPLOADER); turn++) {
         item *it = l->slots[turn % GP_WITNESS_SLOTS];
         gp_stages_of_proof((long)it->index);
         succeeds(it, gp_prover_prove(l->prover, &it->witness, turn, &it->task.proof));
@@ -169,7 +181,7 @@ static void *prove_lane(void *argument) {
 static void *deliver_all(void *argument) {
     pipeline *p = argument;
     omp_set_num_threads(p->side_threads);
-    for (size_t i = 0; await(p, &p->read, i + 1, FROM_READER); i++) {
+    for (size_t i = 0; await(p, &p->handed, i + 1, FROM_UPLOADER); i++) {
         item *it = &p->items[i % RING];
         if (it->lane && !await(p, &it->lane->proved, it->turn + 1, FROM_OTHERS)) break;
         gp_stages_of_proof((long)i);
@@ -198,13 +210,14 @@ static bool start(pipeline *p, pthread_t *thread, void *(*run)(void *), void *ar
 static void prove_all(pipeline *p) {
     gp_prover whole = *p->whole;
     const bool shaped = whole.setup->circuit->scheme->shaped;
-    if ((shaped || whole.proofs != SIZE_MAX) && !await(p, &p->wanted, 1, FROM_READER)) return;
+    if ((shaped || whole.proofs != SIZE_MAX) && !await(p, &p->wanted, 1, FROM_UPLOADER)) return;
     whole.model = shaped ? p->first : NULL;
     const gp_status status = gp_lanes_open(&p->provers, &whole, p->batch->split);
     stop_on(p, status);
     if (status != GP_OK) return;
     for (size_t i = 0; i < p->provers.count; i++)
         p->lanes[i] = (lane){p, &p->provers.provers[i]};
+    p->window = WINDOW(p->provers.count);
     publish(p, &p->planned, 1);
     size_t started = 1;
     while (started < p->provers.count &&
@@ -218,13 +231,19 @@ static void prove_all(pipeline *p) {
 gp_status gp_batch_run(const gp_batch *batch, const gp_prover *prover) {
     pipeline *p = malloc(sizeof *p);
     if (!p) return GP_NO_MEMORY();
-    *p = (pipeline){batch, prover, (int)gp_min((size_t)omp_get_max_threads(), SIDE_THREADS),
-                    .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
-    pthread_t reader, deliverer;
+    *p = (pipeline){batch,
+                    prover,
+                    (int)gp_min((size_t)omp_get_max_threads(), SIDE_THREADS),
+                    .window = WINDOW(1),
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .changed = PTHREAD_COND_INITIALIZER};
+    pthread_t reader, uploader, deliverer;
     const bool reading = start(p, &reader, read_all, p),
+               uploading = start(p, &uploader, upload_all, p),
                delivering = start(p, &deliverer, deliver_all, p);
     prove_all(p);
     if (delivering) pthread_join(deliverer, NULL);
+    if (uploading) pthread_join(uploader, NULL);
     if (reading && p->stop != GP_OK) pthread_cancel(reader);
     if (reading) pthread_join(reader, NULL);
 

@@ -1,6 +1,6 @@
-/* Proves a stream of witnesses. While one is proved, a second thread reads and uploads the next,
- * and a third checks and delivers the last. Several devices take whole proofs in turn if one fits
- * on each, and otherwise share each proof. */
+/* Proves a stream of witnesses. While one is proved, other threads upload the next, read the one
+ * after, and check and deliver the last. Several devices take whole proofs in turn if one fits on
+ * each, and otherwise share each proof. */
 #ifndef GP_SCHEME_BATCH_H
 #define GP_SCHEME_BATCH_H
 

@@ -1,15 +1,17 @@
 /* WHIR, which ties the stacked openings to the commitments. The transcript does not depend on the
  * queries' answers, so it is run first, and then the queries are checked side by side. */
+#include <assert.h>
 #include <stdlib.h>
 
+#include "cpu/openings.h"
 #include "proto/prism.h"
 #include "scheme/swirl/verifier.h"
+
+static_assert(GP_SWIRL_MAX_LOG_FOLD <= GP_MAX_LOG_OPENED, "any leaf can be checked");
 
 #define ONE gp_bb4_of(1)
 
 typedef struct {
-    size_t leaf;
-    bool holds;    /* whether its paths lead to their roots */
     gp_bb4 value;  /* of the folded polynomial at its point */
     gp_bb4 weight; /* what that value must come to after all later folds */
 } query;
@@ -18,7 +20,9 @@ typedef struct {
     gp_swirl_verifier *v;
     const gp_swirl_whir_proof *proof;
     gp_bb4 *mu_powers;
-    query *queries[GP_SWIRL_MAX_ROUNDS];
+    uint32_t *leaves[GP_SWIRL_MAX_ROUNDS];
+    query *queries; /* of the round at hand, like the roots that they lead to */
+    gp_digest *found;
     gp_bb4 alphas[GP_SWIRL_MAX_LOG_DOMAIN];
     gp_bb4 outside[GP_SWIRL_MAX_ROUNDS], gammas[GP_SWIRL_MAX_ROUNDS];
 } whir;
@@ -50,38 +54,48 @@ static void draw_round(whir *w, size_t round) {
     }
     check_work(w->v, w->proof->query_nonces[round], p->query_bits, "the queries");
     for (size_t i = 0; i < p->queries[round]; i++)
-        w->queries[round][i].leaf = gp_duplex_bits(transcript, log_domain(p, round) - p->log_fold);
+        w->leaves[round][i] = gp_duplex_bits(transcript, log_domain(p, round) - p->log_fold);
     w->gammas[round] = gp_duplex_challenge(transcript);
 }
 
-/* A query's rows, whose path is checked. */
-static const gp_bb *open_rows(query *q, size_t index, const gp_swirl_opened *tree, gp_digest root,
-                              const gp_swirl_parameters *p) {
-    const gp_bb *rows = tree->rows + (index * tree->width << p->log_fold);
-    const gp_digest leaf = gp_hash_rows(p->hash, rows, tree->width, p->log_fold);
-    q->holds &= gp_digest_equal(
-        root, gp_hash_path(p->hash, leaf, q->leaf, tree->paths + index * tree->depth, tree->depth));
-    return rows;
+static void check_paths(const whir *w, size_t round, const gp_swirl_opened *tree, gp_digest root) {
+    const gp_swirl_parameters *p = w->v->parameters;
+    gp_find_roots(w->found, &(gp_openings){p->hash, tree->queries, tree->width, p->log_fold,
+                                           tree->depth, w->leaves[round], tree->rows, tree->paths});
+    for (size_t i = 0; i < tree->queries; i++)
+        gp_swirl_expect(w->v, gp_digest_equal(w->found[i], root),
+                        "WHIR: query %zu of round %zu does not lead to its root", i, round);
+}
+
+/* The sum of weights[i] * values[i]. Each step leaves its sums below 2^60. */
+static gp_bb4 weigh(const gp_bb4 *weights, const gp_bb *values, size_t count) {
+    uint64_t sums[GP_BB4_DEGREE] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < GP_BB4_DEGREE; k++) {
+            sums[k] += (uint64_t)weights[i].c[k] * values[i];
+            sums[k] = (sums[k] >> 32) * GP_BB_RADIX + (uint32_t)sums[k];
+        }
+    gp_bb4 out;
+    for (size_t k = 0; k < GP_BB4_DEGREE; k++)
+        out.c[k] = gp_bb_from_u64(sums[k]);
+    return out;
 }
 
 /* The codeword on a query's coset; the first is the batch of all stacked columns. */
 static void open_coset(gp_bb4 *values, const whir *w, size_t round, size_t index) {
-    const gp_swirl_parameters *p = w->v->parameters;
-    query *q = &w->queries[round][index];
-    q->holds = true;
+    const size_t rows = (size_t)1 << w->v->parameters->log_fold;
     if (round) {
-        memcpy(values,
-               open_rows(q, index, &w->proof->folded[round - 1], w->proof->roots[round - 1], p),
-               sizeof *values << p->log_fold);
+        memcpy(values, w->proof->folded[round - 1].rows + index * rows * GP_BB4_DEGREE,
+               rows * sizeof *values);
         return;
     }
     const gp_bb4 *powers = w->mu_powers;
     for (size_t i = 0; i < w->v->shape->commitment_count; powers += w->v->shape->widths[i++]) {
         const gp_swirl_opened *tree = &w->proof->stacked[i];
-        const gp_bb *cell = open_rows(q, index, tree, w->v->proof->roots[i], p);
-        for (size_t row = 0; row < (size_t)1 << p->log_fold; row++)
-            for (size_t column = 0; column < tree->width; column++)
-                values[row] = gp_bb4_add(values[row], gp_bb4_scale(powers[column], *cell++));
+        for (size_t row = 0; row < rows; row++)
+            values[row] = gp_bb4_add(
+                values[row],
+                weigh(powers, tree->rows + (index * rows + row) * tree->width, tree->width));
     }
 }
 
@@ -113,10 +127,10 @@ static gp_bb4 weight_of(const whir *w, size_t round, gp_bb4 z) {
 
 static void answer(const whir *w, size_t round, size_t index) {
     const gp_swirl_parameters *p = w->v->parameters;
-    query *q = &w->queries[round][index];
+    query *q = &w->queries[index];
     gp_bb4 values[1 << GP_SWIRL_MAX_LOG_FOLD] = {0};
     open_coset(values, w, round, index);
-    const gp_bb x = gp_bb_pow(gp_bb_root(log_domain(p, round)), q->leaf);
+    const gp_bb x = gp_bb_pow(gp_bb_root(log_domain(p, round)), w->leaves[round][index]);
     q->value = fold(values, w->alphas + round * p->log_fold, p->log_fold, x);
     q->weight = weight_of(w, round, gp_bb4_of(gp_bb_pow(x, 1u << p->log_fold)));
 }
@@ -127,7 +141,10 @@ static gp_bb4 follow(const whir *w, size_t round) {
     const gp_swirl_parameters *p = v->parameters;
     for (size_t i = round * p->log_fold; i < (round + 1) * p->log_fold; i++)
         gp_swirl_follow_round(v, "whir", i, w->proof->rounds + 2 * i, 2, w->alphas[i]);
-#pragma omp parallel for schedule(dynamic)
+    if (round) check_paths(w, round, &w->proof->folded[round - 1], w->proof->roots[round - 1]);
+    for (size_t i = 0; !round && i < v->shape->commitment_count; i++)
+        check_paths(w, round, &w->proof->stacked[i], v->proof->roots[i]);
+#pragma omp parallel for schedule(dynamic, 8)
     for (size_t i = 0; i < p->queries[round]; i++)
         answer(w, round, i);
 
@@ -138,9 +155,7 @@ static gp_bb4 follow(const whir *w, size_t round) {
         share = gp_bb4_mul(gamma, weight_of(w, round, w->outside[round]));
     }
     for (size_t i = 0; i < p->queries[round]; i++) {
-        const query *q = &w->queries[round][i];
-        gp_swirl_expect(v, q->holds, "WHIR: query %zu of round %zu does not lead to its root", i,
-                        round);
+        const query *q = &w->queries[i];
         power = gp_bb4_mul(power, gamma);
         v->claim = gp_bb4_mul_add(power, q->value, v->claim);
         share = gp_bb4_mul_add(power, q->weight, share);
@@ -173,7 +188,7 @@ static void examine(whir *w) {
     for (size_t i = 0; i < v->shape->total_width; i++)
         w->mu_powers[i] = i ? gp_bb4_mul(w->mu_powers[i - 1], mu) : ONE;
     for (size_t round = 0; round < p->rounds; round++) {
-        if (round) w->queries[round] = w->queries[round - 1] + p->queries[round - 1];
+        if (round) w->leaves[round] = w->leaves[round - 1] + p->queries[round - 1];
         draw_round(w, round);
     }
     v->claim = gp_horner(v->proof->stacking.openings, v->shape->total_width, mu);
@@ -193,10 +208,15 @@ gp_status gp_swirl_examine_whir(gp_swirl_verifier *v) {
     whir w = {v,
               &v->proof->whir,
               calloc(v->shape->total_width, sizeof(gp_bb4)),
-              {calloc(queries, sizeof(query))}};
-    const gp_status status = w.mu_powers && w.queries[0] ? GP_OK : GP_NO_MEMORY();
+              {calloc(queries, sizeof(uint32_t))},
+              calloc(queries, sizeof(query)),
+              calloc(queries, sizeof(gp_digest))};
+    const gp_status status =
+        w.mu_powers && w.leaves[0] && w.queries && w.found ? GP_OK : GP_NO_MEMORY();
     if (status == GP_OK) examine(&w);
     free(w.mu_powers);
-    free(w.queries[0]);
+    free(w.leaves[0]);
+    free(w.queries);
+    free(w.found);
     return status;
 }

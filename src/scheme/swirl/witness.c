@@ -85,6 +85,11 @@ static gp_status read_cached(gp_swirl_witness *w, const gp_swirl_circuit *c, gp_
     return GP_OK;
 }
 
+static bool is_reduced(gp_bytes piece) {
+    const size_t count = piece.size / sizeof(gp_bb);
+    return gp_first_unreduced_small((const gp_bb *)piece.data, count) == count;
+}
+
 static gp_status out_of_range(const gp_swirl_witness *w, size_t cell) {
     const gp_swirl_trace *t = w->shape.traces;
     for (; cell >= cells_of(t, 0); t++)
@@ -94,7 +99,8 @@ static gp_status out_of_range(const gp_swirl_witness *w, size_t cell) {
                         cell % ((size_t)1 << t->log_height));
 }
 
-static gp_status read_common(gp_witness *witness, gp_swirl_witness *w, gp_sections from) {
+static gp_status read_common(gp_witness *witness, gp_swirl_witness *w, gp_sections from,
+                             bool in_range) {
     const gp_swirl_shape *s = &w->shape;
     size_t count = 0;
     for (const gp_swirl_trace *t = s->traces; t < s->traces + s->trace_count; t++) {
@@ -104,7 +110,7 @@ static gp_status read_common(gp_witness *witness, gp_swirl_witness *w, gp_sectio
     const void *data;
     GP_TRY(gp_take_array(&data, &count, from, "common", sizeof(gp_bb)));
     const gp_bb *cells = data;
-    const size_t bad = gp_first_unreduced_small(cells, count);
+    const size_t bad = in_range ? count : gp_first_unreduced_small(cells, count);
     if (bad < count) return out_of_range(w, bad);
     witness->values = (const uint8_t *)cells;
     witness->room = s->widths[0] << s->key->parameters.log_height;
@@ -127,7 +133,8 @@ gp_status gp_swirl_read_witness(const gp_circuit *circuit, gp_witness *witness,
     const gp_swirl_circuit *c = (const gp_swirl_circuit *)circuit;
     gp_container file, taken = {0};
     const gp_sections from = {&file, &taken};
-    GP_TRY(gp_container_open(&file, input, "witness"));
+    gp_section_test range = {"common", is_reduced};
+    GP_TRY(gp_container_open_testing(&file, input, "witness", &range));
     GP_TRY(check_tie(c, from));
     gp_swirl_witness *w = calloc(1, sizeof *w);
     if (!w) return GP_NO_MEMORY();
@@ -140,5 +147,5 @@ gp_status gp_swirl_read_witness(const gp_circuit *circuit, gp_witness *witness,
     if (!w->cells || !w->publics || !w->roots) return GP_NO_MEMORY();
     GP_TRY(read_publics(w, from));
     GP_TRY(read_cached(w, c, from));
-    return read_common(witness, w, from);
+    return read_common(witness, w, from, !range.failed);
 }
