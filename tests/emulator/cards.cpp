@@ -26,8 +26,8 @@ bool exists(int card) {
 void check_launch(cudaStream_t stream, Pointers pointers) {
     require(card_of(stream) == current_card, "a kernel's stream must be the current card's");
     for (const void *pointer : pointers)
-        require(!pointer || card_of(pointer, 0) == current_card,
-                "a kernel's pointers must be into its own card");
+        require(!pointer || card_of(pointer, 0) == current_card || card_of(pointer, 0) == PINNED,
+                "a kernel's pointers must be into its own card, or pinned");
 }
 
 } // namespace

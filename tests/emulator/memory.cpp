@@ -12,7 +12,6 @@ using namespace emulator;
 namespace {
 
 constexpr size_t MEMORY_BYTES = size_t(4) << 30;
-constexpr int PAGEABLE = -1, PINNED = -2;
 
 struct Allocation {
     int card;

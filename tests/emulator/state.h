@@ -23,6 +23,7 @@ cudaError_t fail(cudaError_t error);
 
 /* memory.cpp */
 
+constexpr int PAGEABLE = -1, PINNED = -2;
 /* The card whose allocation holds all these bytes, or else a negative number. */
 int card_of(const void *start, size_t bytes);
 /* Leaves only this card's memory open. */
