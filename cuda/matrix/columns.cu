@@ -236,6 +236,8 @@ const gp_matrix_kernels KERNELS = {
     fold_blocks,
     hash_cosets,
     encode_blocks,
+    encode_size,
+    encode,
     contract_size,
     contract,
 };

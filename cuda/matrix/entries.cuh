@@ -21,6 +21,8 @@ void extend_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned 
 void fold_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n,
                  const gp_bb4 *weights);
 void encode_blocks(gp_backend *b, gp_bb *out, const gp_bb *in, size_t n, unsigned log_block);
+size_t encode_size(gp_backend *b, const gp_encoding *encoding);
+void encode(gp_backend *b, gp_bb *out, const gp_bb *in, const gp_encoding *encoding, void *scratch);
 size_t contract_size(gp_backend *b, const gp_contraction *list, size_t count);
 void contract(gp_backend *b, const gp_contraction *list, size_t count, void *scratch);
 

@@ -2,23 +2,10 @@
 #ifndef GP_CUDA_MATRIX_POSEIDON2_BABYBEAR_CUH
 #define GP_CUDA_MATRIX_POSEIDON2_BABYBEAR_CUH
 
-#include "../context.cuh"
-
-#include "../babybear.cuh"
 #include "gpuprove/poseidon2_constants.h"
+#include "loose.cuh"
 
 namespace gp {
-
-constexpr uint32_t bb_product(uint64_t a, uint64_t b) {
-    return uint32_t(a % BB_P * (b % BB_P) % BB_P);
-}
-
-constexpr uint32_t bb_inverse(uint32_t a) {
-    uint32_t out = 1;
-    for (uint32_t exponent = BB_P - 2; exponent; exponent >>= 1, a = bb_product(a, a))
-        if (exponent & 1) out = bb_product(out, a);
-    return out;
-}
 
 constexpr int BB_WIDTH = GP_BB_WIDTH, BB_HALF = GP_HALF_FULL_ROUNDS;
 /* From the first constant of one half's full rounds to the other's. */
@@ -282,17 +269,9 @@ struct ByIntegers {
         return from_montgomery(a).word;
     }
 
-    /* Below 2p, for a < 2p. */
-    static GP_DEVICE_FN uint32_t times(uint32_t a, Bb b) {
-        const uint64_t product = uint64_t(a) * b.word;
-        uint32_t low = uint32_t(product), high = uint32_t(product >> 32);
-        mad_cc(low, high, low * (BB_P - 2), BB_P);
-        return high;
-    }
-
     static GP_DEVICE_FN Bb seventh_power(Bb x) {
         const Bb square = x * x;
-        return Bb{times(times(x.word, square), square)} * square;
+        return Bb{loose_product(loose_product(x.word, square), square)} * square;
     }
 
     /* The diagonal, from element I on. 1 / 2^shift is -(p - 1) / 2^shift. */

@@ -67,14 +67,15 @@ __global__ void digest_rows(typename Sponge::Digest *out, gp_leaves leaves) {
 /* Neighbouring threads read neighbouring rows. Each keeps the nodes that wait for a sibling. */
 template <class Sponge>
 __global__ void GP_HASH_BOUNDS digest_subtrees(typename Sponge::Digest *out, gp_cosets cosets) {
-    const unsigned log_groups = cosets.log_rows - cosets.log_group,
+    const unsigned log_groups = cosets.log_rows - cosets.log_split - cosets.log_group,
                    above = cosets.log_group - cosets.level;
-    const unsigned index = unsigned(thread_index()), coset = index >> log_groups >> above;
+    const unsigned index = unsigned(thread_index()),
+                   coset = index >> (cosets.log_rows - cosets.level);
     const unsigned group = index % (1U << log_groups),
                    member = (index >> log_groups) % (1U << above);
     if (coset >= cosets.count) return;
     const size_t stride = size_t(1) << cosets.log_rows;
-    const unsigned first_row = (member << cosets.level << log_groups) + group;
+    const unsigned first_row = (((index - group) << cosets.level) + group) % unsigned(stride);
     auto *const capacities =
         reinterpret_cast<typename Sponge::Digest *>(cosets.capacities) + coset * stride;
     typename Sponge::Digest waiting[GP_MAX_LOG_GROUP + 1];
@@ -98,9 +99,10 @@ __global__ void GP_HASH_BOUNDS digest_subtrees(typename Sponge::Digest *out, gp_
             sponge.join(waiting[level], sponge.digest());
         waiting[level] = sponge.digest();
     }
-    if (cosets.end == cosets.width)
-        out[(((group << cosets.log_cosets) + cosets.first + coset) << above) + member] =
-            waiting[cosets.level];
+    const unsigned chunk = first_row >> (cosets.log_rows - cosets.log_split);
+    const size_t leaf =
+        (((group << cosets.log_split) + chunk) << cosets.log_cosets) + cosets.first + coset;
+    if (cosets.end == cosets.width) out[(leaf << above) + member] = waiting[cosets.level];
 }
 
 /* A block goes on above its own nodes. */

@@ -16,6 +16,7 @@ extern "C" {
 #define GP_NO_NONCE UINT32_MAX
 #define GP_MAX_LOG_GROUP 6
 #define GP_MAX_LOG_BLOCK 6
+#define GP_MAX_LOG_SPLIT_BLOCK 4
 #define GP_MAX_CONTRACTIONS 32
 
 /* What an index i stands for: i itself without `values`; else values[i], or zero from `length` on.
@@ -34,6 +35,23 @@ typedef struct {
     unsigned log_rows, log_group;
 } gp_leaves;
 
+/* Long columns are encoded fastest if their rows may be split: row r of 2^log_n then lies at r with
+ * this many bits rotated from the bottom to the top. It is 0 for those that `encode` does not take.
+ */
+static inline unsigned gp_log_split(unsigned log_n, unsigned log_block) {
+    if (log_n < 19 || log_n > 24 || log_block > GP_MAX_LOG_SPLIT_BLOCK) return 0;
+    return log_n < 24 ? log_n - 13 : 10;
+}
+
+/* Columns of 2^log_n rows become coefficients as by `encode_blocks`, and those their values on
+ * `count` cosets from `first` on, of a codeword of 2^log_rows rows. Neither count is 0, and there
+ * are fewer than 2^16 columns. */
+typedef struct {
+    size_t columns, first, count;
+    size_t pitch; /* the elements from one coset to the next; a multiple of 4 */
+    unsigned log_n, log_block, log_rows;
+} gp_encoding;
+
 /* Some of a codeword's 2^log_cosets cosets, end to end, each a matrix of BabyBear values. Row r of
  * coset c is row c + 2^log_cosets r of the codeword. With S = its rows / 2^log_group, rows j,
  * j + S, ... are the leaves of its tree from 2^log_group j on. */
@@ -43,6 +61,7 @@ typedef struct {
     size_t width, first, count;
     unsigned log_rows, log_cosets, log_group; /* log_group <= log_rows */
     unsigned level;                           /* at most log_group and GP_MAX_LOG_GROUP */
+    unsigned log_split;                       /* see gp_log_split; at most log_rows - log_group */
     /* The columns to take now. Unless those are all, they are at least a block, cut between blocks,
      * and each row's sponge keeps its capacity here from call to call. */
     size_t begin, end;
@@ -115,6 +134,10 @@ struct gp_matrix_kernels {
      * their coefficients over the subsets of each index's bits. `out` may be `in`; both are aligned
      * to a block or to 16 bytes. */
     void (*encode_blocks)(gp_backend *b, gp_bb *out, const gp_bb *in, size_t n, unsigned log_block);
+    /* The rows are split, and `in` is aligned to 16 bytes. */
+    size_t (*encode_size)(gp_backend *b, const gp_encoding *encoding);
+    void (*encode)(gp_backend *b, gp_bb *out, const gp_bb *in, const gp_encoding *encoding,
+                   void *scratch);
     /* Up to GP_MAX_CONTRACTIONS, on the host, of which none reads or writes what another writes. */
     size_t (*contract_size)(gp_backend *b, const gp_contraction *list, size_t count);
     void (*contract)(gp_backend *b, const gp_contraction *list, size_t count, void *scratch);

@@ -170,6 +170,18 @@ static void encode_blocks(gp_backend *b, gp_bb *out, const gp_bb *in, size_t n,
         INNER(encode_blocks, out, in, n, log_block);
 }
 
+static size_t encode_size(gp_backend *b, const gp_encoding *encoding) {
+    return INNER(encode_size, encoding);
+}
+
+static void encode(gp_backend *b, gp_bb *out, const gp_bb *in, const gp_encoding *e,
+                   void *scratch) {
+    const size_t quads = e->columns << e->log_n >> 2;
+    if (COMPUTES(WRITES(out, (e->count - 1) * e->pitch / 4 + quads, 4 * BB),
+                 READS(in, quads, 4 * BB), SCRATCH(encode_size(b, e))))
+        INNER(encode, out, in, e, scratch);
+}
+
 static size_t contract_size(gp_backend *b, const gp_contraction *list, size_t count) {
     return INNER(contract_size, list, count);
 }
@@ -208,6 +220,8 @@ const gp_matrix_kernels CHECKED_MATRIX = {
     fold_blocks,
     hash_cosets,
     encode_blocks,
+    encode_size,
+    encode,
     contract_size,
     contract,
 };

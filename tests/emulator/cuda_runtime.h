@@ -70,6 +70,10 @@ T __ldg(const T *in) {
     return *in;
 }
 
+inline uint32_t __umulhi(uint32_t a, uint32_t b) {
+    return uint32_t(uint64_t(a) * b >> 32);
+}
+
 inline uint32_t __brev(uint32_t value) {
     uint32_t out = 0;
     for (int bit = 0; bit < 32; bit++)

@@ -29,6 +29,49 @@ static void test_blocks(void) {
         }
 }
 
+/* Against encode_blocks and the NTT, which have references of their own. */
+static void check_encoding(gp_encoding e) {
+    begin_check("%zu columns of 2^%u in blocks of 2^%u, %zu cosets from %zu of 2^%u rows",
+                e.columns, e.log_n, e.log_block, e.count, e.first, e.log_rows);
+    const size_t n = (size_t)1 << e.log_n, cells = e.columns * n, bytes = cells * sizeof(gp_bb);
+    const unsigned log_split = gp_log_split(e.log_n, e.log_block);
+    const gp_bb *in = device_input(random_elements(GP_BABYBEAR, cells), bytes);
+    e.pitch = cells + 12;
+    gp_bb *out = device_output(e.count * e.pitch * sizeof *out),
+          *coefficients = device_output(bytes), *values = device_output(bytes);
+    gp_bb *natural = host_buffer(bytes), *expected = host_buffer(bytes);
+    MATRIX(encode, out, in, &e, device_scratch(MATRIX(encode_size, &e)));
+    MATRIX(encode_blocks, coefficients, in, cells, e.log_block);
+    for (size_t coset = 0; coset < e.count; coset++) {
+        const gp_ntt ntt = {GP_BABYBEAR,
+                            {.word = gp_bb_root(e.log_n)},
+                            {.word = gp_bb_pow(gp_bb_root(e.log_rows), e.first + coset)},
+                            e.log_n};
+        void *twiddles = device_scratch(KERNEL(twiddles_size, &ntt));
+        KERNEL(twiddles, twiddles, &ntt);
+        KERNEL(ntt, values, coefficients, n, e.columns, &ntt, twiddles);
+        KERNEL(download, natural, values, bytes, GP_DENSE);
+        for (size_t i = 0; i < cells; i++) {
+            const size_t r = i & (n - 1);
+            expected[i - r + ((r >> log_split | r << (e.log_n - log_split)) & (n - 1))] =
+                natural[i];
+        }
+        expect_elements(out + coset * e.pitch, expected, cells, sizeof *out);
+    }
+    end_check();
+}
+
+static void test_encoding(void) {
+    check_encoding((gp_encoding){2, 5, 2, .log_n = 19, 2, 22});
+    if (options.quick) {
+        check_encoding((gp_encoding){1, 1, 1, .log_n = 21, 4, 22});
+        return;
+    }
+    for (unsigned log_n = 20; log_n <= 24; log_n++)
+        check_encoding(
+            (gp_encoding){1, 1 + random_below(7), 1, .log_n = log_n, (log_n + 3) % 5, log_n + 3});
+}
+
 static gp_rows on_device(const gp_bb *host, size_t rows, size_t parts) {
     return (gp_rows){(gp_bb *)device_input(host, rows * parts * sizeof *host),
                      parts > 1 ? rows : 0};
@@ -98,8 +141,10 @@ static void test_contractions(void) {
     }
 }
 
-const test_case CODE_CASES[] = {
-    {"matrix_blocks", test_blocks}, {"matrix_contract", test_contractions}, {0}};
+const test_case CODE_CASES[] = {{"matrix_blocks", test_blocks},
+                                {"matrix_encode", test_encoding},
+                                {"matrix_contract", test_contractions},
+                                {0}};
 
 /* Each reads 64 times 2^log_n cells. */
 static void bench_codes(void) {
@@ -136,4 +181,19 @@ static void bench_codes(void) {
     }
 }
 
-const test_case CODE_BENCH_CASES[] = {{"matrix_codes", bench_codes}, {0}};
+static void bench_encoding(void) {
+    for (unsigned log_n = (unsigned)gp_max(options.first_log_n, 19);
+         log_n <= gp_min(options.last_log_n, 24); log_n++) {
+        const size_t cells = (size_t)1 << 27;
+        const gp_encoding e = {cells >> log_n, 0, 2, cells, log_n, 4, log_n + 1};
+        begin_check("columns of 2^%u", log_n);
+        gp_bb *in = device_cells(cells), *out = device_output(2 * cells * sizeof *out);
+        void *scratch = device_scratch(MATRIX(encode_size, &e));
+        TIMED_EACH("encode, per column and coset", log_n, 2 * e.columns,
+                   MATRIX(encode, out, in, &e, scratch));
+        end_check();
+    }
+}
+
+const test_case CODE_BENCH_CASES[] = {
+    {"matrix_encode", bench_encoding}, {"matrix_codes", bench_codes}, {0}};

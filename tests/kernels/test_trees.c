@@ -34,16 +34,16 @@ static void test_leaves(void) {
     }
 }
 
-static gp_digest node_of(const gp_cosets *c, const gp_bb *codeword, size_t node) {
+static gp_digest node_of(const gp_cosets *c, const gp_bb *codeword, size_t node, gp_bb *leaves) {
     const size_t rows = (size_t)1 << (c->log_rows + c->log_cosets), size = (size_t)1 << c->level;
-    gp_bb *leaves = host_buffer(size * c->width * sizeof *leaves);
     for (size_t i = 0; i < size; i++) {
         const size_t leaf = node * size + i, group = (size_t)1 << c->log_group;
         const size_t row = leaf / group + leaf % group * (rows / group);
         const size_t coset = row % ((size_t)1 << c->log_cosets);
+        const size_t r = row >> c->log_cosets, chunks = (size_t)1 << c->log_split;
+        const size_t place = (r % chunks << (c->log_rows - c->log_split)) + r / chunks;
         for (size_t k = 0; k < c->width; k++)
-            leaves[i * c->width + k] =
-                codeword[((coset * c->width + k) << c->log_rows) + (row >> c->log_cosets)];
+            leaves[i * c->width + k] = codeword[((coset * c->width + k) << c->log_rows) + place];
     }
     return gp_hash_rows(c->hash, leaves, c->width, c->level);
 }
@@ -54,12 +54,14 @@ static void check_cosets(gp_cosets c) {
                  cells = c.width << c.log_rows;
     begin_check("hash %d, %zu cosets of 2^%u x %zu, groups of 2^%u, level %u", c.hash, cosets,
                 c.log_rows, c.width, c.log_group, c.level);
+    c.log_split = (unsigned)random_below(c.log_rows - c.log_group + 1);
     const gp_bb *in = random_elements(GP_BABYBEAR, cosets * cells);
     const size_t nodes = cosets << c.log_rows >> c.level;
     gp_digest *expected = host_buffer(nodes * sizeof *expected),
               *out = device_output(nodes * sizeof *out);
+    gp_bb *leaves = host_buffer(c.width * sizeof *leaves << c.level);
     for (size_t i = 0; i < nodes; i++)
-        expected[i] = node_of(&c, in, i);
+        expected[i] = node_of(&c, in, i, leaves);
     c.values = device_input(in, cosets * cells * sizeof *in);
     c.capacities = device_output((cosets << c.log_rows) * sizeof *out);
     c.count = cut;

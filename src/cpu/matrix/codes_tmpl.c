@@ -1,4 +1,4 @@
-/* The linear kernels over BabyBear: encoding blocks, and contractions. */
+/* The linear kernels over BabyBear: encoding, and contractions. */
 #include "cpu/babybear.h"
 #include "cpu/matrix/kernels.h"
 
@@ -42,6 +42,45 @@ static void encode_blocks(gp_backend *b, gp_bb *out, const gp_bb *in, size_t n,
         encode_lanes(x, size, roots, scale);
         for (size_t i = 0; i < count; i++)
             out[first + i] = x[i & (size - 1)][i >> log_block];
+    }
+}
+
+static gp_ntt ntt_of(const gp_encoding *e, size_t coset) {
+    return (gp_ntt){GP_BABYBEAR,
+                    {.word = gp_bb_root(e->log_n)},
+                    {.word = gp_bb_pow(gp_bb_root(e->log_rows), coset)},
+                    e->log_n};
+}
+
+/* A column, and the twiddles. */
+static size_t encode_size(gp_backend *b, const gp_encoding *e) {
+    const gp_ntt ntt = ntt_of(e, 0);
+    return (sizeof(gp_bb) << e->log_n) + b->kernels->twiddles_size(b, &ntt);
+}
+
+static void split_rows(gp_bb *out, const gp_bb *in, unsigned log_n, unsigned log_split) {
+    const size_t chunks = (size_t)1 << log_split, length = (size_t)1 << (log_n - log_split);
+#pragma omp parallel for
+    for (size_t first = 0; first < length; first += WORDS)
+        for (size_t chunk = 0; chunk < chunks; chunk++)
+            for (size_t r = first; r < first + WORDS; r++)
+                out[chunk * length + r] = in[r * chunks + chunk];
+}
+
+static void encode(gp_backend *b, gp_bb *out, const gp_bb *in, const gp_encoding *e,
+                   void *scratch) {
+    const size_t n = (size_t)1 << e->log_n;
+    gp_bb *values = scratch, *twiddles = values + n;
+    for (size_t first = 0; first < e->columns * n; first += n) {
+        gp_bb *coefficients = out + (e->count - 1) * e->pitch + first;
+        encode_blocks(b, coefficients, in + first, n, e->log_block);
+        for (size_t coset = 0; coset < e->count; coset++) {
+            const gp_ntt ntt = ntt_of(e, e->first + coset);
+            b->kernels->twiddles(b, twiddles, &ntt);
+            b->kernels->ntt(b, values, coefficients, n, 1, &ntt, twiddles);
+            split_rows(out + coset * e->pitch + first, values, e->log_n,
+                       gp_log_split(e->log_n, e->log_block));
+        }
     }
 }
 
@@ -170,6 +209,8 @@ static void contract(gp_backend *b, const gp_contraction *list, size_t count, vo
 
 void LEVEL(gp_cpu_set_codes)(gp_matrix_kernels *kernels) {
     kernels->encode_blocks = encode_blocks;
+    kernels->encode_size = encode_size;
+    kernels->encode = encode;
     kernels->contract_size = contract_size;
     kernels->contract = contract;
 }

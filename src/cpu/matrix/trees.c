@@ -35,7 +35,8 @@ static void hash_subtrees(gp_digest *pairs, const gp_cpu_hash *hash, const gp_co
                           size_t row, unsigned level, size_t count) {
     gp_digest roots[GP_CPU_BATCH], children[2 * GP_CPU_BATCH];
     if (level) {
-        const size_t half = (size_t)1 << (cosets->log_rows - cosets->log_group + level - 1);
+        const size_t half =
+            (size_t)1 << (cosets->log_rows - cosets->log_split - cosets->log_group + level - 1);
         hash_subtrees(children, hash, cosets, row, level - 1, count);
         hash_subtrees(children + 1, hash, cosets, row + half, level - 1, count);
         hash->nodes(roots, children, count);
@@ -48,15 +49,18 @@ static void hash_subtrees(gp_digest *pairs, const gp_cpu_hash *hash, const gp_co
 
 static void hash_cosets(gp_backend *b, gp_digest *out, const gp_cosets *cosets) {
     const bool pause = cosets->end < cosets->width;
-    const unsigned log_groups = cosets->log_rows - cosets->log_group,
+    const unsigned log_groups = cosets->log_rows - cosets->log_split - cosets->log_group,
                    level = pause ? 0 : cosets->level;
     const unsigned above = cosets->log_group - level;
     const size_t groups = (size_t)1 << log_groups, count = gp_min(groups, GP_CPU_BATCH);
-    const size_t nodes = cosets->count << log_groups << above;
+    const size_t nodes = cosets->count << cosets->log_rows >> level;
 #pragma omp parallel for schedule(dynamic, 2) if (nodes > GP_CPU_BATCH)
     for (size_t first = 0; first < nodes; first += count) {
         const size_t group = first % groups, member = (first >> log_groups) % ((size_t)1 << above);
-        const size_t coset = cosets->first + (first >> log_groups >> above);
+        const size_t chunk = first >> log_groups >> above,
+                     log_step = cosets->log_cosets + cosets->log_split;
+        const size_t leaf = (chunk % ((size_t)1 << cosets->log_split) << cosets->log_cosets) +
+                            cosets->first + (chunk >> cosets->log_split);
         gp_digest pairs[2 * GP_CPU_BATCH];
         hash_subtrees(pairs, hash_of(b, cosets->hash), cosets, ((first - group) << level) + group,
                       level, count);
@@ -64,8 +68,7 @@ static void hash_cosets(gp_backend *b, gp_digest *out, const gp_cosets *cosets) 
             if (pause)
                 cosets->capacities[first + i] = pairs[2 * i];
             else
-                out[((((group + i) << cosets->log_cosets) + coset) << above) + member] =
-                    pairs[2 * i];
+                out[((((group + i) << log_step) + leaf) << above) + member] = pairs[2 * i];
     }
 }
 

@@ -1,6 +1,6 @@
-/* Coset c of 2^k holds rows c, c + 2^k, ... in natural order, so it has whole leaves, and no
- * transform runs over zeros. Columns are encoded a few at a time, so that their coefficients take
- * little room. */
+/* Coset c of 2^k holds rows c, c + 2^k, ..., so it has whole leaves, and no transform runs over
+ * zeros. Its rows are split if one kernel can encode them. Otherwise they are in natural order, and
+ * columns are encoded a few at a time, so that their coefficients take little room. */
 #include "device/matrix/codeword.h"
 
 #include <stdlib.h>
@@ -25,10 +25,26 @@ static unsigned log_cosets_of(const gp_codeword *codeword) {
     return codeword->code.log_rows - codeword->code.log_part;
 }
 
+static unsigned log_split_of(const gp_codeword *codeword) {
+    const gp_code code = codeword->code;
+    return codeword->columns.rows == (size_t)1 << code.log_part
+               ? gp_log_split(code.log_part, code.log_block)
+               : 0;
+}
+
 static size_t strip_width(const gp_codeword *codeword) {
     const gp_matrix all = codeword->columns;
     return gp_min(all.columns,
                   codeword->code.log_block ? gp_div_up(1 << LOG_STRIP_CELLS, all.rows) : SIZE_MAX);
+}
+
+static void encode_split(gp_matrix out, gp_matrix in, gp_encoding encoding) {
+    gp_shard *shard = gp_holder(out);
+    gp_block *scratch = gp_block_new(shard, GP_MATRIX_ASK(shard, encode_size, &encoding), 1);
+    GP_BRING(out.block, in.block, scratch);
+    if (in.columns)
+        GP_MATRIX_RUN(shard, encode, gp_cells(out), gp_cells(in), &encoding, gp_at(scratch, 0));
+    gp_block_free(scratch);
 }
 
 /* Writes the columns from `begin` to before `end` of `count` cosets from `first` on. Those lie end
@@ -37,6 +53,13 @@ static void encode(gp_matrix out, const gp_codeword *codeword, size_t first, siz
                    size_t begin, size_t end) {
     const gp_matrix all = codeword->columns;
     const unsigned log_block = codeword->code.log_block;
+    if (log_split_of(codeword)) {
+        encode_split(gp_matrix_slice(out, begin, end - begin),
+                     gp_matrix_slice(all, begin, end - begin),
+                     (gp_encoding){end - begin, first, count, all.columns * all.rows,
+                                   codeword->code.log_part, log_block, codeword->code.log_rows});
+        return;
+    }
     const size_t most = strip_width(codeword);
     const gp_bb root = gp_bb_root(codeword->code.log_rows);
     gp_matrix room = gp_bb_matrix_new(all.device, all.rows, log_block ? most : 0);
@@ -97,7 +120,7 @@ gp_digest gp_commit_codeword(gp_codeword *codeword, gp_matrix columns, gp_code c
     for (size_t first = 0; !(first >> log_cosets); first += count)
         hash_cosets(codeword, room,
                     (gp_cosets){code.hash, NULL, columns.columns, first, count, code.log_part,
-                                log_cosets, code.log_group, joined},
+                                log_cosets, code.log_group, joined, log_split_of(codeword)},
                     first ? NULL : arrival);
     if (!code.kept) gp_matrix_free(&room);
     codeword->cosets = room;
@@ -113,7 +136,10 @@ static uint64_t start_of(const gp_codeword *codeword, const uint32_t *rows, size
     const gp_code code = codeword->code;
     const size_t row = (rows[i >> code.log_group] + (i << (code.log_rows - code.log_group))) %
                        ((size_t)1 << code.log_rows);
-    return row % ((size_t)1 << log_cosets_of(codeword)) * pitch + (row >> log_cosets_of(codeword));
+    const unsigned log_cosets = log_cosets_of(codeword), log_split = log_split_of(codeword);
+    const size_t chunk = (row >> log_cosets) % ((size_t)1 << log_split);
+    return row % ((size_t)1 << log_cosets) * pitch + (chunk << (code.log_part - log_split)) +
+           (row >> log_cosets >> log_split);
 }
 
 /* Every row's place is picked from every coset, so that the work does not depend on the rows. */
