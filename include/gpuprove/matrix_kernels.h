@@ -75,7 +75,8 @@ typedef struct {
 } gp_rows;
 
 /* A matrix times a vector: row i < outputs of `out` is the sum over j < terms of weight j times row
- * i + outputs j of `in`. Weights are in Montgomery form. Both counts are below 2^31. */
+ * i + outputs j of `in`. Weights are in Montgomery form. Both counts are below 2^31, and `terms`
+ * below 2^27 if `along`. */
 typedef struct {
     gp_rows out, in, weights; /* `in` is in BabyBear itself if its stride is 0 */
     size_t outputs, terms;
