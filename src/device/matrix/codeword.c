@@ -102,6 +102,18 @@ static void hash_cosets(const gp_codeword *codeword, gp_matrix room, gp_cosets c
     gp_block_free(capacities);
 }
 
+/* No path has the levels within the leaves, which are most of a tree. */
+static void keep_top(gp_codeword *codeword, gp_block *top) {
+    gp_block *whole = codeword->tree;
+    gp_exchange exchange = {0};
+    gp_exchange_add(&exchange, gp_block_view(&top, 0, 1),
+                    gp_block_view(&whole, whole->length - top->length, 1), top->length - 1);
+    gp_exchange_run(&exchange);
+    gp_block_free(whole);
+    codeword->tree = top;
+    codeword->level = 0;
+}
+
 gp_digest gp_commit_codeword(gp_codeword *codeword, gp_matrix columns, gp_code code,
                              const gp_arrival *arrival) {
     gp_device *device = columns.device;
@@ -113,6 +125,8 @@ gp_digest gp_commit_codeword(gp_codeword *codeword, gp_matrix columns, gp_code c
         (unsigned)gp_min(code.log_group, log_at_once - gp_min(log_at_once, LOG_BUSY_THREADS));
     const size_t count = (size_t)1 << (log_at_once - code.log_part);
     const gp_tree_shape shape = {code.hash};
+    const bool trimmed = !code.kept && joined < code.log_group;
+    gp_block *top = trimmed ? gp_tree_new(device, shape, code.log_rows - code.log_group) : NULL;
     *codeword =
         (gp_codeword){code, columns, .tree = gp_tree_new(device, shape, code.log_rows - joined),
                       code.log_group - joined};
@@ -127,6 +141,7 @@ gp_digest gp_commit_codeword(gp_codeword *codeword, gp_matrix columns, gp_code c
     gp_digest root;
     gp_tree_hash(codeword->tree, shape);
     gp_tree_cap(&root, codeword->tree, shape);
+    if (trimmed) keep_top(codeword, top);
     return root;
 }
 
