@@ -2,7 +2,9 @@
  * 0.32.10. */
 #include "unit.h"
 
-#include "gpuprove/poseidon2.h"
+#include <stdlib.h>
+
+#include "cpu/openings.h"
 
 #define P GP_GOLDILOCKS_P
 
@@ -93,10 +95,43 @@ static void test_swirl_bn254(void) {
     assert_same(gp_pack_bb(values, GP_BB_PACKED), packed);
 }
 
+static void check_openings(gp_hash hash, size_t count, size_t width, unsigned log_group) {
+    enum { DEPTH = 3, MOST = 35 };
+    uint32_t leaves[MOST];
+    gp_digest paths[MOST * DEPTH], roots[MOST];
+    gp_bb *rows = calloc(count * width << log_group, sizeof *rows);
+    assert_non_null(rows);
+    for (size_t i = 0; i < count * width << log_group; i++)
+        rows[i] = (gp_bb)random_below(GP_BABYBEAR_P);
+    for (size_t i = 0; i < count * DEPTH; i++) {
+        leaves[i / DEPTH] = (uint32_t)random_below(1 << DEPTH);
+        paths[i] = gp_hash_leaf(hash, &(gp_bb){(gp_bb)i}, 1);
+    }
+    gp_find_roots(roots, &(gp_openings){hash, count, width, log_group, DEPTH, leaves, rows, paths});
+    for (size_t i = 0; i < count; i++) {
+        const gp_digest leaf =
+            gp_hash_rows(hash, rows + (i * width << log_group), width, log_group);
+        assert_same(roots[i], gp_hash_path(hash, leaf, leaves[i], paths + i * DEPTH, DEPTH));
+    }
+    free(rows);
+}
+
+/* Wide rows are hashed in strips. */
+static void test_openings(void) {
+    static const size_t widths[] = {1, 8, 255, 256, 257, 413};
+    for (gp_hash hash = GP_POSEIDON2_BABYBEAR; hash < GP_HASHES; hash++) {
+        for (size_t i = 0; i < GP_COUNT(widths); i++)
+            check_openings(hash, 3, widths[i], 1);
+        check_openings(hash, 35, 4, 0);
+    }
+    check_openings(GP_POSEIDON2_BABYBEAR, 19, 3, GP_MAX_LOG_OPENED);
+}
+
 const test_case POSEIDON2_CASES[] = {
     {"Goldilocks and its extension", test_arithmetic},
     {"Poseidon2 over Goldilocks", test_goldilocks},
     {"Poseidon2 over BN254", test_bn254},
     {"Poseidon2 over BN254 for SWIRL", test_swirl_bn254},
+    {"Opened rows of SWIRL's trees, many at once", test_openings},
     {0},
 };

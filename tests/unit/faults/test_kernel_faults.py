@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from program import DEVICE, DONE, TIMEOUT
+from swirl import Fixture
 
 PROVE = ("prove", "circuit.setup", "witness.wtns", "-o", "out.proof", "--public", "out.json")
 
@@ -36,3 +37,21 @@ def test_every_call_either_fails_the_proof_or_does_no_harm(tiny, place):
         if not struck:
             break
     assert caught >= {"map", "ntt", "grand_product", "evaluate", "divide", "msm"}
+
+
+def test_a_fault_in_a_swirl_proof_is_the_devices(cli):
+    fixture, caught = Fixture("interactions"), set()
+    fixture.set_up(cli)
+    for call in itertools.count(step=2):
+        env = os.environ | {"FAULTY_CALL": str(call), "FAULTY_PLACE": "0"}
+        log = cli.run("prove", "c.setup", "c.witness", status=(DONE, DEVICE), env=env).stderr
+        struck = re.search(r"^fault in (\w+)", log, re.MULTILINE)
+        if "the witness is right" in log:
+            assert not (cli.folder / "c.proof").exists()
+            caught.add(struck[1])
+        else:
+            assert cli.accepts("c.vk", "c.proof")
+            (cli.folder / "c.proof").unlink()
+        if not struck:
+            break
+    assert "download" in caught
