@@ -3,8 +3,19 @@
 #ifndef GPUPROVE_FIELD_LIMBS
 #define GPUPROVE_FIELD_LIMBS
 
+/* For arithmetic that touches only its own variables, at constant places. A sanitizer could find
+ * nothing there, and would make it several times slower to compile and to run. Such a
+ * function must not be forced into a sanitized one, nor the reverse. */
+#if defined(__SANITIZE_ADDRESS__) && !defined(__CUDACC__)
+#define GP_ON_VALUES __attribute__((no_sanitize("address", "undefined")))
+#define GP_INLINED_ON_VALUES GP_ON_VALUES
+#else
+#define GP_ON_VALUES
+#define GP_INLINED_ON_VALUES __attribute__((always_inline))
+#endif
+
 /* a += b mod 2^256. Compilers make poor carry chains of the C, so x86-64 has assembly. */
-static inline void gp_limbs_add(uint64_t a[4], const uint64_t b[4]) {
+static inline GP_ON_VALUES void gp_limbs_add(uint64_t a[4], const uint64_t b[4]) {
 #if defined(__x86_64__) && !defined(__CUDACC__)
     __asm__("addq %4, %0; adcq %5, %1; adcq %6, %2; adcq %7, %3"
             : "+&r"(a[0]), "+&r"(a[1]), "+&r"(a[2]), "+&r"(a[3])
@@ -20,7 +31,7 @@ static inline void gp_limbs_add(uint64_t a[4], const uint64_t b[4]) {
 }
 
 /* a -= b mod 2^256. Returns all ones if that borrowed, and otherwise zero. */
-static inline uint64_t gp_limbs_sub(uint64_t a[4], const uint64_t b[4]) {
+static inline GP_ON_VALUES uint64_t gp_limbs_sub(uint64_t a[4], const uint64_t b[4]) {
     uint64_t borrow = 0;
 #if defined(__x86_64__) && !defined(__CUDACC__)
     __asm__("subq %5, %0; sbbq %6, %1; sbbq %7, %2; sbbq %8, %3; sbbq %4, %4"
@@ -38,7 +49,7 @@ static inline uint64_t gp_limbs_sub(uint64_t a[4], const uint64_t b[4]) {
 }
 
 /* t += a * x, which must fit. With ADX the products' halves run on two carry chains at once. */
-static inline void gp_limbs_mul_add(uint64_t t[5], const uint64_t a[4], uint64_t x) {
+static inline GP_ON_VALUES void gp_limbs_mul_add(uint64_t t[5], const uint64_t a[4], uint64_t x) {
 #if defined(__ADX__) && defined(__BMI2__) && !defined(__CUDACC__)
     uint64_t low, high;
     __asm__("xorl %k5, %k5;"
@@ -71,7 +82,7 @@ static inline void gp_limbs_mul_add(uint64_t t[5], const uint64_t a[4], uint64_t
 #define M GP_FIELD_MODULUS
 
 /* Reinterprets limbs that are already in Montgomery form. */
-static inline F FN(from_limbs)(gp_u256 a) {
+static inline GP_ON_VALUES F FN(from_limbs)(gp_u256 a) {
     const F out = {{a.limb[0], a.limb[1], a.limb[2], a.limb[3]}};
     return out;
 }
@@ -105,7 +116,7 @@ static inline bool FN(is_reduced)(F a) {
 }
 
 /* Also right for any limbs with -p <= a - b < p. */
-static inline F FN(sub)(F a, F b) {
+static inline GP_ON_VALUES F FN(sub)(F a, F b) {
     const uint64_t borrow = gp_limbs_sub(a.limb, b.limb);
     const uint64_t p[4] = {M.p.limb[0] & borrow, M.p.limb[1] & borrow, M.p.limb[2] & borrow,
                            M.p.limb[3] & borrow};
@@ -113,7 +124,7 @@ static inline F FN(sub)(F a, F b) {
     return a;
 }
 
-static inline F FN(add)(F a, F b) {
+static inline GP_ON_VALUES F FN(add)(F a, F b) {
     gp_limbs_add(a.limb, b.limb);
     return FN(sub)(a, FN(from_limbs)(M.p));
 }
@@ -124,7 +135,7 @@ static inline F FN(neg)(F a) {
 
 /* Some a * b / 2^256 mod p below a * b / 2^256 + p, for a < 4p and any b. Operand scanning with
  * interleaved reduction: after each round the running sum is below a + p < 2^256. */
-static inline __attribute__((always_inline)) F FN(mul_unreduced)(F a, F b) {
+static inline GP_INLINED_ON_VALUES F FN(mul_unreduced)(F a, F b) {
     uint64_t t[8] = {0};
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
@@ -135,7 +146,7 @@ static inline __attribute__((always_inline)) F FN(mul_unreduced)(F a, F b) {
     return out;
 }
 
-static inline F FN(mul)(F a, F b) {
+static inline GP_ON_VALUES F FN(mul)(F a, F b) {
     return FN(sub)(FN(mul_unreduced)(a, b), FN(from_limbs)(M.p));
 }
 

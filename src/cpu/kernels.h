@@ -14,6 +14,8 @@ void gp_cpu_set_across(gp_kernels *kernels);
 #define LEVEL(name) LEVEL_EXPAND(name, GP_LEVEL)
 
 #define LANE_INLINE static inline __attribute__((always_inline))
+/* The same for arithmetic on values alone. */
+#define LANE_MATH static inline GP_INLINED_ON_VALUES
 
 /* The NTT of one field, as ntt_tmpl.c is also compiled once per field. */
 typedef struct {

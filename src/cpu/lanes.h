@@ -32,7 +32,7 @@ typedef LANE_FIELD element;
 typedef unsigned lane_mask;
 
 /* kp, for k <= 5. It folds to a constant. */
-LANE_INLINE element modulus_times(unsigned k) {
+LANE_MATH element modulus_times(unsigned k) {
     element out;
     __uint128_t sum = 0;
 #pragma GCC unroll 4

@@ -19,7 +19,7 @@ LANE_INLINE lane_mask v_equal(vec a, vec b) {
     return FIELD(equal)(a, b);
 }
 
-LANE_INLINE vec v_select(lane_mask mask, vec a, vec b) {
+LANE_MATH vec v_select(lane_mask mask, vec a, vec b) {
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
         b.limb[i] ^= (a.limb[i] ^ b.limb[i]) & -(uint64_t)(mask & 1);
@@ -30,17 +30,17 @@ LANE_INLINE vec v_carry(vec a) {
     return a;
 }
 
-LANE_INLINE vec loose_add(vec a, vec b) {
+LANE_MATH vec loose_add(vec a, vec b) {
     gp_limbs_add(a.limb, b.limb);
     return a;
 }
 
-LANE_INLINE vec loose_sub(vec a, vec b, unsigned k) {
+LANE_MATH vec loose_sub(vec a, vec b, unsigned k) {
     gp_limbs_sub(a.limb, b.limb);
     return loose_add(a, modulus_times(k));
 }
 
-LANE_INLINE vec v_reduce(vec a, unsigned k) {
+LANE_MATH vec v_reduce(vec a, unsigned k) {
     const vec kp = modulus_times(k);
     const uint64_t borrow = gp_limbs_sub(a.limb, kp.limb);
     return loose_add(a, v_select((lane_mask)borrow, kp, FIELD(zero)()));
