@@ -36,7 +36,7 @@ struct Context : gp_backend, Queue {
     std::atomic<cudaError_t> error; /* the first */
     char reason[512];               /* for it, if CUDA's own words would not do */
     struct Modules *modules;        /* compiled at run time */
-    char *reply;                    /* pinned: REPLY_BYTES, and a flag after them */
+    char *reply;                    /* pinned, with a slot for each of REPLY_WORDS */
     uint32_t replies;               /* so far */
     unsigned long long *totals;     /* TOTALS of them, which are zero between calls */
 
@@ -65,7 +65,7 @@ struct Context : gp_backend, Queue {
     }
 
     static constexpr unsigned BLOCK = 128;
-    static constexpr size_t REPLY_BYTES = 16 << 10, TOTALS = 32;
+    static constexpr size_t REPLY_WORDS = 4096, TOTALS = 32;
 };
 
 /* Makes the back end's card the calling thread's current one. */

@@ -1,4 +1,5 @@
-/* Small results, which one block writes straight to the host's memory while the host watches. */
+/* Small results, which a kernel writes straight to the host's memory while the host watches. Each
+ * word travels with the reply's serial number, so none waits for a fence across the bus. */
 #ifndef GP_CUDA_REPLY_CUH
 #define GP_CUDA_REPLY_CUH
 
@@ -7,22 +8,18 @@
 namespace gp {
 
 struct Reply {
-    uint32_t *words;
-    volatile uint32_t *flag;
+    volatile uint64_t *slots;
     uint32_t serial;
 
-    /* Every thread calls it, after writing its words. */
-    GP_DEVICE_FN void post() const {
-        __threadfence_system();
-        __syncthreads();
-        if (threadIdx.x == 0) *flag = serial;
+    GP_DEVICE_FN void post(size_t i, uint32_t word) const {
+        slots[i] = uint64_t(serial) << 32 | word;
     }
 };
 
 /* Room for the reply of the next kernel. */
 Reply expect_reply(Context &c);
-/* Waits until it is posted. False if the back end has failed. */
-bool await_reply(Context &c, const Reply &reply);
+/* Waits for its first `count` words. False if the back end has failed. */
+bool await_reply(Context &c, uint32_t *host, const Reply &reply, size_t count);
 
 } // namespace gp
 #endif

@@ -12,6 +12,7 @@ constexpr size_t DIRECT_BYTES = 16 << 10;
 /* Up to this, a kernel fetches a job's own upload. The copy engine would first finish the whole of
  * an upload that runs ahead: 50 ms behind a 3 GB witness, on an H100. */
 constexpr size_t FETCHED_BYTES = 4 << 20;
+constexpr size_t REPLY_BYTES = Context::REPLY_WORDS * sizeof(uint64_t);
 /* How long the host watches for a reply. */
 constexpr std::chrono::microseconds WATCH{200};
 
@@ -92,20 +93,18 @@ void to_host(Context &c, Queue &queue, void *host, const void *in, size_t bytes,
     }
 }
 
-__global__ void send_words(Reply reply, const uint32_t *__restrict__ in, unsigned count) {
-#pragma unroll 4
-    for (unsigned i = threadIdx.x; i < count; i += blockDim.x)
-        reply.words[i] = in[i];
-    reply.post();
+__global__ void send_words(Reply reply, const uint32_t *in, size_t count) {
+    if (const size_t i = thread_index(); i < count) reply.post(i, in[i]);
 }
 
-/* A kernel starts sooner than the copy engine does, and a flag is seen sooner than an event. */
+/* A kernel starts sooner than the copy engine does, and its words are seen sooner than an event. */
 void few_to_host(Context &c, void *host, const void *in, size_t bytes, gp_spacing spacing) {
-    const unsigned count = unsigned(bytes / sizeof(uint32_t));
+    uint32_t words[Context::REPLY_WORDS];
+    const size_t count = bytes / sizeof *words;
     const Reply reply = expect_reply(c);
-    c.launch(send_words, 1, min(count, 1024u), 0, reply, static_cast<const uint32_t *>(in), count);
-    if (await_reply(c, reply))
-        gp_strided_copy(host, spacing.stride, reply.words, 1, bytes / spacing.size, spacing.size);
+    c.for_each(count, send_words, reply, static_cast<const uint32_t *>(in), count);
+    if (await_reply(c, words, reply, count))
+        gp_strided_copy(host, spacing.stride, words, 1, bytes / spacing.size, spacing.size);
 }
 
 } // namespace
@@ -113,10 +112,8 @@ void few_to_host(Context &c, void *host, const void *in, size_t bytes, gp_spacin
 bool open_replies(Context &c) {
     void *totals = nullptr;
     const size_t bytes = Context::TOTALS * sizeof *c.totals;
-    if (!c.check(cudaMallocHost(&c.reply, Context::REPLY_BYTES + sizeof c.replies)) ||
-        !c.check(cudaMalloc(&totals, bytes)))
+    if (!c.check(cudaMallocHost(&c.reply, REPLY_BYTES)) || !c.check(cudaMalloc(&totals, bytes)))
         return false;
-    memset(c.reply + Context::REPLY_BYTES, 0, sizeof c.replies);
     c.totals = static_cast<unsigned long long *>(totals);
     return c.check(cudaMemsetAsync(totals, 0, bytes, c.stream));
 }
@@ -126,17 +123,26 @@ void close_replies(Context &c) {
     if (c.reply) cudaFreeHost(c.reply);
 }
 
+/* Serial numbers run from 1, in slots that have been cleared. */
 Reply expect_reply(Context &c) {
-    return {reinterpret_cast<uint32_t *>(c.reply),
-            reinterpret_cast<uint32_t *>(c.reply + Context::REPLY_BYTES), ++c.replies};
+    if (c.replies == UINT32_MAX) c.replies = 0;
+    if (!c.replies) memset(c.reply, 0, REPLY_BYTES);
+    return {reinterpret_cast<uint64_t *>(c.reply), ++c.replies};
 }
 
 /* A kernel that fails posts nothing, so a long wait is left to the driver. */
-bool await_reply(Context &c, const Reply &reply) {
+bool await_reply(Context &c, uint32_t *host, const Reply &reply, size_t count) {
     const auto start = std::chrono::steady_clock::now();
-    while (c.error == cudaSuccess && __atomic_load_n(reply.flag, __ATOMIC_ACQUIRE) != reply.serial)
-        if (std::chrono::steady_clock::now() - start > WATCH)
-            return c.check(cudaStreamSynchronize(c.stream));
+    bool finished = false;
+    for (size_t i = 0; i < count && c.error == cudaSuccess;) {
+        const uint64_t slot = reply.slots[i];
+        if (slot >> 32 == reply.serial)
+            host[i++] = uint32_t(slot);
+        else if (finished)
+            c.check(cudaErrorLaunchFailure);
+        else if (std::chrono::steady_clock::now() - start > WATCH)
+            finished = c.check(cudaStreamSynchronize(c.stream));
+    }
     return c.error == cudaSuccess;
 }
 
@@ -163,7 +169,7 @@ void upload(gp_backend *b, void *out, const void *host, size_t bytes, gp_spacing
 void download(gp_backend *b, void *host, const void *in, size_t bytes, gp_spacing spacing) {
     Context &c = enter(b);
     const bool words = (reinterpret_cast<uintptr_t>(in) | bytes) % sizeof(uint32_t) == 0;
-    if (words && bytes && bytes <= Context::REPLY_BYTES)
+    if (words && bytes && bytes <= Context::REPLY_WORDS * sizeof(uint32_t))
         few_to_host(c, host, in, bytes, spacing);
     else
         to_host(c, c, host, in, bytes, spacing);

@@ -30,14 +30,14 @@ __global__ void __launch_bounds__(BLOCK, 4) add_subtrees(Levels out, gp_fraction
 }
 
 /* A block takes a tile of one pair to a thread at a time, and its tiles lie a grid apart. */
-constexpr unsigned LOG_GROUPS = 5, MAX_TILES = BLOCK;
+constexpr unsigned LOG_GROUPS = 5;
 static_assert(BLOCK == 4 << LOG_GROUPS && WARP == 1 << LOG_GROUPS);
 
 struct Rounds {
     gp_fractions in;
     gp_bb *folded;
-    size_t rows; /* of the level that is summed */
-    Total *totals;
+    size_t rows;   /* of the level that is summed */
+    Totals totals; /* without counters, it only folds */
     unsigned tiles, variables;
     Bb4Factor corners[3]; /* eq of the challenges, at 1, 2 and 3 */
     Bb4Factor lambda;
@@ -87,6 +87,15 @@ struct alignas(16) Weights {
     Bb4Factor plain, batched;
 };
 
+/* Each thread takes one of the block's tiles, from `first` on. */
+GP_DEVICE_FN void weigh_tiles(Weights *out, const Rounds &r, unsigned first) {
+    if (const size_t own = first + size_t(threadIdx.x) * gridDim.x; own < r.tiles) {
+        const Bb4 w = r.point.times_eq({{{BB_R}}}, LOG_GROUPS, r.variables, own);
+        out[threadIdx.x] = {factor_of(w), factor_of(w * r.lambda)};
+    }
+    __syncthreads();
+}
+
 /* A tile's summands a q1 + q0 p1, for a = p0 + lambda q0, with a and q0 weighted. A value of pair
  * 4g + k is at [k][g], staggered over the banks. */
 template <class Numerator>
@@ -117,7 +126,8 @@ struct Tile {
 template <class Numerator>
 struct Shared {
     Tile<Numerator> tiles[2]; /* in turn, so that one barrier serves */
-    Weights weights[MAX_TILES];
+    Weights weights[BLOCK];   /* of the block's next tiles */
+    Bb4 lanes[WARP];          /* the weights within a tile */
 };
 
 /* A lane takes a group, and a warp two places of the grid. With values v0 to v3, those are:
@@ -162,18 +172,15 @@ template <gp_fraction_kind KIND, bool FOLDS>
 __global__ void __launch_bounds__(BLOCK, resident_blocks(FOLDS))
     sum_groups(const __grid_constant__ Rounds r) {
     auto &shared = *reinterpret_cast<Shared<NumeratorOf<KIND, FOLDS>> *>(gp_shared_memory);
-    const Bb4 one = {{{BB_R}}};
     size_t x = thread_index();
     Run<KIND, FOLDS ? 8 : 2> run;
     run.load(r.in, x);
-    if (const size_t own = blockIdx.x + size_t(threadIdx.x) * gridDim.x; own < r.tiles) {
-        const Bb4 w = r.point.times_eq(one, LOG_GROUPS, r.variables, own);
-        shared.weights[threadIdx.x] = {factor_of(w), factor_of(w * r.lambda)};
-    }
-    __syncthreads();
+    if (threadIdx.x >= BLOCK - WARP)
+        shared.lanes[threadIdx.x % WARP] = r.point.times_eq({{{BB_R}}}, 0, LOG_GROUPS, threadIdx.x);
 
     Bb4LongSum sums[2] = {};
-    for (unsigned turn = 0, next = blockIdx.x; next < r.tiles; turn++) {
+    for (unsigned turn = 0, next = blockIdx.x; next < r.tiles; turn = (turn + 1) % BLOCK) {
+        if (turn == 0) weigh_tiles(shared.weights, r, next);
         auto &tile = shared.tiles[turn % 2];
         if (2 * x < r.rows)
             tile.put(pair_of(run, r, x), shared.weights[turn]);
@@ -186,18 +193,16 @@ __global__ void __launch_bounds__(BLOCK, resident_blocks(FOLDS))
         add_places(sums, tile.a, tile.q1);
         add_places(sums, tile.q0, tile.p1);
     }
-    if (!r.totals) return;
-    const Bb4Factor w = factor_of(r.point.times_eq(one, 0, LOG_GROUPS, threadIdx.x));
+    if (!r.totals.counters) return;
+    const Bb4Factor w = factor_of(shared.lanes[threadIdx.x % WARP]);
     const Bb4 weighted[] = {reduce(sums[0]) * w, reduce(sums[1]) * w};
     __syncthreads();
-    add_to_totals(r.totals + threadIdx.x / WARP * 8, weighted);
+    r.totals.add(threadIdx.x / WARP * 2, weighted, 2, gridDim.x);
 }
 
-/* Whole waves of blocks, with about as many tiles each. */
 template <gp_fraction_kind KIND, bool FOLDS>
 void launch_rounds(Context &c, const Rounds &r) {
-    const size_t wave = size_t(c.multiprocessors) * resident_blocks(FOLDS);
-    const size_t blocks = gp_min(r.tiles, gp_div_up(r.tiles, wave * MAX_TILES) * wave);
+    const size_t blocks = gp_min(r.tiles, size_t(c.multiprocessors) * resident_blocks(FOLDS));
     c.launch(sum_groups<KIND, FOLDS>, unsigned(blocks), BLOCK,
              sizeof(Shared<NumeratorOf<KIND, FOLDS>>), r);
 }
@@ -232,8 +237,8 @@ void fraction_rounds(gp_backend *b, gp_bb4 *host, const gp_fraction_rounds *roun
     const Rounds r = {rounds->level,
                       rounds->folded,
                       rows,
-                      host ? c.totals : nullptr,
-                      unsigned(gp_div_up(rows, 2 * BLOCK)),
+                      host ? Totals::start(c) : Totals{},
+                      unsigned(gp_max(gp_div_up(rows, 2 * BLOCK), 1)),
                       rounds->variables,
                       {factor(corners[1]), factor(corners[2]), factor(corners[3])},
                       factor(rounds->lambda),
@@ -243,7 +248,7 @@ void fraction_rounds(gp_backend *b, gp_bb4 *host, const gp_fraction_rounds *roun
     });
     if (!host) return;
     gp_bb4 sums[GP_COUNT(PLACES_OF_WARPS)] = {};
-    take_totals(c, sums, GP_COUNT(sums));
+    r.totals.take(c, sums, GP_COUNT(sums));
     for (unsigned i = 0; i < GP_COUNT(sums); i++)
         host[PLACES_OF_WARPS[i]] = sums[i];
 }

@@ -1,6 +1,5 @@
 /* Tables of eq, halving, the rounds of a product, and the table of all. */
 #include "../batch.cuh"
-#include "../reply.cuh"
 #include "entries.cuh"
 
 namespace gp::sumcheck {
@@ -93,7 +92,7 @@ GP_DEVICE_FN void pair_of(Bb4 (&pair)[2], const gp_factors &summed, const gp_fac
 constexpr unsigned PRODUCT_BLOCKS = 5; /* on a multiprocessor */
 
 __global__ void __launch_bounds__(BLOCK, PRODUCT_BLOCKS)
-    sum_products(Total *totals, gp_factors summed, gp_factors in,
+    sum_products(Totals totals, gp_factors summed, gp_factors in,
                  const __grid_constant__ Bb4Factor x) {
     Bb4 sums[GP_MAX_FACTORS] = {};
     for (size_t r = thread_index(); 2 * r < summed.length; r += size_t(gridDim.x) * BLOCK) {
@@ -113,7 +112,7 @@ __global__ void __launch_bounds__(BLOCK, PRODUCT_BLOCKS)
         for (unsigned i = 0; i < GP_MAX_FACTORS; i++)
             sums[i] = sums[i] + terms[i];
     }
-    add_to_totals(totals, sums, summed.count);
+    totals.add(0, sums, summed.count, gridDim.x * (BLOCK / WARP));
 }
 
 void product_round(gp_backend *b, gp_bb4 *host, const gp_factors *folded, const gp_factors *in,
@@ -121,27 +120,16 @@ void product_round(gp_backend *b, gp_bb4 *host, const gp_factors *folded, const 
     Context &c = enter(b);
     const gp_factors summed = folded ? *folded : *in;
     const size_t blocks =
-        gp_min(gp_div_up(summed.length, 2 * BLOCK), size_t(c.multiprocessors) * PRODUCT_BLOCKS);
-    c.launch(sum_products, unsigned(blocks), BLOCK, TOTALS_BYTES<GP_MAX_FACTORS>, c.totals, summed,
-             folded ? *in : gp_factors{}, factor(x));
-    take_totals(c, host, in->count);
+        gp_min(summed.length / (2 * BLOCK) + 1, size_t(c.multiprocessors) * PRODUCT_BLOCKS);
+    const Totals totals = Totals::start(c);
+    c.launch(sum_products, unsigned(blocks), BLOCK, Totals::SHARED_BYTES<GP_MAX_FACTORS>, totals,
+             summed, folded ? *in : gp_factors{}, factor(x));
+    totals.take(c, host, in->count);
     for (unsigned i = 0; i < in->count; i++)
         host[i] = gp_bb4_scale(host[i], gp_bb_pow(GP_BB_RADIX, in->count - 1));
 }
 
-__global__ void send_totals(Reply reply, Total *totals) {
-    reply.words[threadIdx.x] = uint32_t(totals[threadIdx.x] % BB_P);
-    totals[threadIdx.x] = 0;
-    reply.post();
-}
-
 } // namespace
-
-void take_totals(Context &c, gp_bb4 *host, unsigned count) {
-    const Reply reply = expect_reply(c);
-    c.launch(send_totals, 1, count * GP_BB4_DEGREE, 0, reply, c.totals);
-    if (await_reply(c, reply)) memcpy(host, reply.words, count * sizeof *host);
-}
 
 const gp_sumcheck_kernels KERNELS = {eq,          halve,         product_round,  prefix_sums,
                                      interpolate, add_fractions, fraction_rounds};

@@ -50,7 +50,6 @@ using std::max;
 using std::min;
 
 void __syncthreads();
-inline void __threadfence_system() {}
 
 template <class T>
 T atomicAdd(T *sum, std::common_type_t<T> value) {

@@ -145,7 +145,7 @@ static void test_rounds(void) {
             check_rounds(ROWS[i], kind, false);
             check_rounds(ROWS[i], kind, true);
         }
-    /* More than one wave of the emulator's blocks. */
+    /* More tiles than the emulator's blocks weigh at once. */
     check_rounds(330000, GP_LEAVES, false);
 }
 
