@@ -35,6 +35,7 @@ struct Task {
 struct Tasks {
     const Task *at;
     const uint32_t *first_items; /* and after the last task, their number */
+    uint32_t *next_item;         /* that no block has taken */
     uint32_t count;
     Bb4 *slow_places;
 };
@@ -200,10 +201,19 @@ class Machine {
     }
 };
 
+GP_DEVICE_FN uint32_t take(uint32_t *next) {
+    if (!threadIdx.x) gp_shared_memory->x = atomicAdd(next, 1u);
+    __syncthreads();
+    const uint32_t out = gp_shared_memory->x;
+    __syncthreads();
+    return out;
+}
+
 template <unsigned WAYS>
 __global__ void __launch_bounds__(THREADS, resident_blocks(WAYS)) interpret_pieces(Tasks tasks) {
-    for (uint32_t item = blockIdx.x; item < __ldg(tasks.first_items + tasks.count);
-         item += gridDim.x) {
+    const uint32_t items = __ldg(tasks.first_items + tasks.count);
+    for (uint32_t item = blockIdx.x; item < items;
+         item = gridDim.x < items ? take(tasks.next_item) : items) {
         uint32_t found = 0;
         for (uint32_t end = tasks.count; end - found > 1;) {
             const uint32_t middle = (found + end) / 2;
@@ -240,8 +250,8 @@ Task task_of(const gp_task &task, bool all_lines) {
             script.kind == GP_BB_SCALED_SUM};
 }
 
-/* A launch, and its scratch: the tasks, their first items, and the slow places. The shortest traces
- * come last in a list, and go first, so that the others' work hides their wait. */
+/* A launch, and its scratch: the tasks, their first items, the next, and the slow places. The
+ * shortest traces come last in a list, and go first, so that the others' work hides their wait. */
 struct Launch {
     std::vector<Task> tasks;
     std::vector<uint32_t> first_items = {0};
@@ -284,13 +294,15 @@ void interpret(gp_backend *b, const gp_task *tasks, size_t count, void *scratch)
     if (!launch.blocks) return;
     std::vector<char> list(launch.list_bytes());
     memcpy(list.data(), launch.tasks.data(), count * sizeof(Task));
-    memcpy(&list[count * sizeof(Task)], launch.first_items.data(), (count + 1) * sizeof(uint32_t));
+    uint32_t *items = reinterpret_cast<uint32_t *>(&list[count * sizeof(Task)]);
+    *std::copy_n(launch.first_items.data(), count + 1, items) = uint32_t(launch.blocks);
     upload(b, scratch, list.data(), list.size(), GP_DENSE);
-    const Task *at = static_cast<const Task *>(scratch);
+    Task *at = static_cast<Task *>(scratch);
+    items = reinterpret_cast<uint32_t *>(at + count);
     c.launch(launch.ways > 1 ? interpret_pieces<MOST_WAYS> : interpret_pieces<1>,
              unsigned(launch.blocks), THREADS,
              (1 + launch.fast * launch.ways) * THREADS * sizeof(Bb4),
-             Tasks{at, reinterpret_cast<const uint32_t *>(at + count), uint32_t(count),
+             Tasks{at, items, items + count + 1, uint32_t(count),
                    reinterpret_cast<Bb4 *>(static_cast<char *>(scratch) + list.size())});
 }
 

@@ -12,7 +12,7 @@
 /* In instructions too. Terms that share work may take twice as many. */
 #define GP_BB_COST 3000
 /* Little, as the longest piece sets the time of a short round. */
-#define GP_PIECE_COST 5000
+#define GP_PIECE_COST 3000
 
 /* A part of a node that does not vary, times the non-residue if `scaled`. */
 typedef struct {

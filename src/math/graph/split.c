@@ -185,14 +185,15 @@ static gp_status emit(gp_graph *graph, const gp_node *nodes, size_t count, size_
     return (graph->interpreted ? gp_graph_encode : gp_graph_lower)(graph, nodes, count, first);
 }
 
-/* Tied terms are parted only at twice the budget, as what they share is then computed again. */
+/* Tied terms are parted only well above the budget, as what they share is then computed again. */
 static gp_status lower_terms(splitter *s, size_t output) {
     const gp_op so_far = {GP_OP_LOAD_EXTENDED, GP_OUTPUT, (uint32_t)output * GP_EXT_DEGREE};
     for (size_t first = 0, end = 0; first < s->count; first = end) {
         start_routine(s);
         const size_t least = cost_with(s, s->terms[end++].node);
-        while (end < s->count &&
-               s->cost < (s->terms[end].tied ? least + 2 * s->budget : gp_max(s->budget, least)))
+        const size_t usual = gp_max(s->budget, least);
+        const size_t most = s->graph->interpreted ? usual + s->budget / 2 : least + 2 * s->budget;
+        while (end < s->count && s->cost < (s->terms[end].tied ? most : usual))
             cost_with(s, s->terms[end++].node);
         const bool continues = first && !gp_is_sum(s->graph->kind);
         const gp_node total =

@@ -7,7 +7,7 @@
 #include "math/graph/compile.h"
 
 /* Linear steps that cost a row as much as one more weighted operand. */
-#define STEPS_PER_WEIGHT 4
+#define STEPS_PER_WEIGHT(steps) ((steps)->babybear ? 2 : 4)
 
 typedef struct {
     gp_node weight;
@@ -47,7 +47,7 @@ static bool survey(pass *p) {
             operand->weighed |= !n->kept;
         }
     }
-    return saved > STEPS_PER_WEIGHT * weighed;
+    return saved > STEPS_PER_WEIGHT(p->steps) * weighed;
 }
 
 static void add_weight(pass *p, gp_node node, gp_op_kind sign, gp_node weight) {

@@ -3,12 +3,25 @@
 
 #include "scheme/swirl/programs.h"
 
+/* A hash's linear layers would tie all its rounds into one long piece. So a constraint on the
+ * result of a layer passes its weight through that, and a factor that comes of many is written out
+ * in the cells. Each of those takes a walk over the graph. */
+enum { ONE_LAYER = 20, MANY_LAYERS = 200, MOST_FLATTENED = 512 };
+
+typedef struct {
+    uint32_t linear_steps; /* from cells and products, if nothing were shared */
+    bool multiplied;       /* by another node that varies */
+    uint32_t constraints;  /* that it is a factor of */
+    gp_node sum;           /* of their other factors, weighted */
+} note;
+
 typedef struct {
     gp_graph *graph;
     const gp_air_program *program;
     const gp_air *air;
     bool listed;    /* whether cells are columns of one matrix */
     gp_node *nodes; /* by the AIR's */
+    note *notes;    /* likewise */
 } builder;
 
 static gp_node translate(const builder *b, gp_air_node node) {
@@ -97,50 +110,82 @@ static void output_curved(const builder *b) {
 /* A factor that this many constraints have is applied once, to their weighted sum. */
 enum { SHARED = 4 };
 
-typedef struct {
-    uint32_t constraints;
-    gp_node sum;
-} factor;
+static void count_factors(const builder *b) {
+    for (size_t i = 0; i < b->air->constraint_count; i++) {
+        const gp_air_node node = b->air->nodes[b->air->constraints[i]];
+        if (node.operation != GP_AIR_MUL) continue;
+        b->notes[node.a].constraints++;
+        b->notes[node.b].constraints++;
+    }
+}
+
+/* False unless the constraint has such a factor. */
+static bool add_to_factor(const builder *b, gp_air_node node, size_t parameter) {
+    if (node.operation != GP_AIR_MUL) return false;
+    const bool first = b->notes[node.a].constraints >= b->notes[node.b].constraints;
+    note *factor = &b->notes[first ? node.a : node.b];
+    if (factor->constraints < SHARED) return false;
+    factor->sum = add_weighted(b->graph, factor->sum, b->nodes[first ? node.b : node.a], parameter);
+    return true;
+}
 
 static gp_status output_constraints(const builder *b) {
     gp_graph *g = b->graph;
     const gp_air *air = b->air;
-    const gp_node zero = gp_node_constant(g, 0);
-    factor *factors = calloc(air->node_count + 1, sizeof *factors);
-    if (!factors) return GP_NO_MEMORY();
-    for (size_t node = 0; node < air->node_count; node++)
-        factors[node].sum = zero;
+    gp_node *layered = calloc(2 * air->constraint_count + 1, sizeof *layered);
+    if (!layered) return GP_NO_MEMORY();
+    gp_node *weights = layered + air->constraint_count, total = gp_node_constant(g, 0);
+    size_t count = 0;
+    count_factors(b);
     for (size_t i = 0; i < air->constraint_count; i++) {
-        const gp_air_node node = air->nodes[air->constraints[i]];
-        if (node.operation != GP_AIR_MUL) continue;
-        factors[node.a].constraints++;
-        factors[node.b].constraints++;
+        const uint32_t node = air->constraints[i];
+        const size_t parameter = gp_first_power(air) + i;
+        if (air->nodes[node].degree <= 1 || add_to_factor(b, air->nodes[node], parameter)) continue;
+        if (b->notes[node].linear_steps < ONE_LAYER) {
+            total = add_weighted(g, total, b->nodes[node], parameter);
+        } else {
+            weights[count] = gp_node_parameter(g, parameter);
+            layered[count++] = b->nodes[node];
+        }
     }
-    gp_node total = zero;
-    for (size_t i = 0; i < air->constraint_count; i++) {
-        const gp_air_node node = air->nodes[air->constraints[i]];
-        if (node.degree <= 1) continue;
-        const bool is_product = node.operation == GP_AIR_MUL;
-        const bool first = is_product && factors[node.a].constraints >= factors[node.b].constraints;
-        factor *f = is_product ? &factors[first ? node.a : node.b] : NULL;
-        if (f && f->constraints >= SHARED)
-            f->sum =
-                add_weighted(g, f->sum, b->nodes[first ? node.b : node.a], gp_first_power(air) + i);
-        else
-            total = add_weighted(g, total, b->nodes[air->constraints[i]], gp_first_power(air) + i);
-    }
+    total = gp_node_add(g, total, gp_node_weighted_sum(g, weights, layered, count));
     for (size_t node = 0; node < air->node_count; node++)
-        if (factors[node].sum != zero)
-            total = gp_node_add(g, total, gp_node_mul(g, factors[node].sum, b->nodes[node]));
+        total = gp_node_add(g, total, gp_node_mul(g, b->notes[node].sum, b->nodes[node]));
     gp_graph_output(g, total);
-    free(factors);
+    free(layered);
     return GP_OK;
+}
+
+static void survey(const builder *b, size_t index) {
+    const gp_air_node *nodes = b->air->nodes, node = nodes[index];
+    note *notes = b->notes;
+    notes[index].sum = gp_node_constant(b->graph, 0);
+    if (node.operation < GP_AIR_NEGATE) return;
+    if (node.operation == GP_AIR_MUL && nodes[node.a].degree && nodes[node.b].degree) {
+        notes[node.a].multiplied = notes[node.b].multiplied = true;
+        return;
+    }
+    const bool two = node.operation != GP_AIR_NEGATE && node.a != node.b;
+    notes[index].linear_steps = (uint32_t)gp_min(
+        1 + notes[node.a].linear_steps + (two ? notes[node.b].linear_steps : 0), MANY_LAYERS);
+}
+
+static void translate_all(const builder *b, const bool *needed) {
+    const gp_node one = gp_node_constant(b->graph, 1);
+    for (size_t node = 0; node < b->air->node_count; node++)
+        survey(b, node);
+    for (size_t node = 0, flattened = 0; node < b->air->node_count; node++) {
+        if (!needed[node]) continue;
+        b->nodes[node] = translate(b, b->air->nodes[node]);
+        if (b->notes[node].multiplied && b->notes[node].linear_steps == MANY_LAYERS &&
+            flattened++ < MOST_FLATTENED)
+            b->nodes[node] = gp_node_weighted_sum(b->graph, &one, &b->nodes[node], 1);
+    }
 }
 
 static gp_status build(builder *b, gp_air_graph which, bool *needed) {
     gp_mark_needed(needed, b->program, which);
-    for (size_t node = 0; node < b->air->node_count; node++)
-        if (needed[node]) b->nodes[node] = translate(b, b->air->nodes[node]);
+    translate_all(b, needed);
     if (which == GP_LEAF_GRAPH) output_leaves(b);
     if (which == GP_DOMAIN_GRAPH || which == GP_FLAT_GRAPH) output_flat(b);
     if (which == GP_DOMAIN_GRAPH || which == GP_CURVED_GRAPH) output_curved(b);
@@ -153,11 +198,17 @@ gp_status gp_air_graph_new(gp_graph **graph, const gp_air_program *program, gp_a
                                             GP_BB_SCALED_SUM};
     GP_TRY(gp_graph_new_of(graph, KINDS[which], interpreted));
     const size_t count = program->air->node_count + 1;
-    builder b = {*graph, program, program->air, which >= GP_CURVED_GRAPH,
-                 calloc(count, sizeof(gp_node))};
+    builder b = {*graph,
+                 program,
+                 program->air,
+                 which >= GP_CURVED_GRAPH,
+                 calloc(count, sizeof(gp_node)),
+                 calloc(count, sizeof(note))};
     bool *needed = calloc(count, sizeof *needed);
-    const gp_status status = b.nodes && needed ? build(&b, which, needed) : GP_NO_MEMORY();
+    const gp_status status =
+        b.nodes && b.notes && needed ? build(&b, which, needed) : GP_NO_MEMORY();
     free(b.nodes);
+    free(b.notes);
     free(needed);
     return status;
 }
