@@ -150,6 +150,7 @@ core_sources = files(
     'scheme/swirl/graphs.c',
     'scheme/swirl/key.c',
     'scheme/swirl/leaves.c',
+    'scheme/swirl/lines.c',
     'scheme/swirl/parts.c',
     'scheme/swirl/programs.c',
     'scheme/swirl/proof.c',

@@ -42,9 +42,8 @@ void gp_bind_graphs(gp_device *device, gp_binding *bindings, size_t count) {
     }
     uint32_t *words = host_array(device, length, sizeof *words);
     if (!words) return;
-#pragma omp parallel for schedule(dynamic) if (length > 1 << 16)
-    for (size_t i = 0; i < count; i++) {
-        if (!bindings[i].graph || !gp_device_is_live(device)) continue;
+    for (size_t i = 0; i < count && gp_device_is_live(device); i++) {
+        if (!bindings[i].graph) continue;
         gp_graph_bind(bindings[i].graph, bindings[i].parameters, 0);
         gp_script_write(words + bindings[i].script.first, bindings[i].graph);
     }

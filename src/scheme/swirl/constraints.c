@@ -1,23 +1,21 @@
-/* The batched sumcheck for all traces' constraints and interactions. skip.c has its first round. */
+/* The batched sumcheck for all traces' constraints and interactions. Its first round is in cosets.c
+ * and skip.c, and the others are in lines.c. */
 #include "scheme/swirl/constraints.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/prism.h"
-#include "proto/sumcheck.h"
+#include "device/matrix/multilinear.h"
 
-/* Of a trace. */
-enum { DOMAIN, COSETS, FLAT_LINES, CURVED_LINES, BINDINGS };
+/* Of a trace: for its rows, and as many for its lines. */
+enum { BINDINGS = 2 };
 
 /* The host's arrays. */
 typedef struct {
     gp_batched_sums batch;
-    gp_binding *bindings;
+    gp_binding *bindings; /* all traces' for rows, then those for lines */
     gp_bb4 *parameters, *lambda_powers, *beta_powers, *weights;
     uint32_t *cells;
-    gp_bb4 *values; /* a round's sums, and at last all cells' */
-    gp_matrix *halves, *wholes;
 } stage;
 
 static size_t parameter_count(const gp_air_program *program) {
@@ -41,214 +39,80 @@ static void weigh_interactions(gp_bb4 *out, const gp_swirl_prover *prover,
     }
 }
 
-static void open_trace(stage *s, gp_trace_sums *t, gp_binding *bindings, gp_bb4 *parameters) {
-    const gp_swirl_prover *prover = s->batch.prover;
+static void set_parameters(const stage *s, const gp_trace_sums *t) {
     const gp_air *air = t->trace->air;
-    gp_trace_parameters(parameters, prover, t->trace);
-    memcpy(parameters + gp_first_power(air), s->lambda_powers,
+    gp_trace_parameters(t->parameters, s->batch.prover, t->trace);
+    memcpy(t->parameters + gp_first_power(air), s->lambda_powers,
            air->constraint_count * sizeof(gp_bb4));
-    weigh_interactions(s->weights, prover, t->trace);
-    gp_weigh_terms(parameters, t->program, s->weights, s->beta_powers);
-    memcpy(s->cells + t->first_cell, t->program->cells, t->program->cell_count * sizeof *s->cells);
+    weigh_interactions(s->weights, s->batch.prover, t->trace);
+    gp_weigh_terms(t->parameters, t->program, s->weights, s->beta_powers);
+}
 
-    for (int i = 0; i < BINDINGS; i++) {
-        static const gp_air_graph GRAPHS[] = {GP_DOMAIN_GRAPH, GP_CURVED_GRAPH, GP_FLAT_GRAPH,
-                                              GP_CURVED_GRAPH};
-        bindings[i] =
-            (gp_binding){gp_graph_of(prover, t->trace, GRAPHS[i], i >= FLAT_LINES), parameters};
-    }
-    t->domain = &bindings[DOMAIN];
-    t->cosets = &bindings[COSETS];
-    if (bindings[COSETS].graph == bindings[CURVED_LINES].graph) {
-        t->cosets = &bindings[CURVED_LINES];
-        bindings[COSETS].graph = NULL;
-    }
-    t->summands[GP_FLAT] =
-        (gp_summand){&bindings[FLAT_LINES], air->interaction_count > 0, GP_SIDES};
-    t->summands[GP_CURVED] =
-        (gp_summand){&bindings[CURVED_LINES], t->program->degree, GP_CURVED_OUTPUTS};
+static gp_binding binding_of(const stage *s, const gp_trace_sums *t, gp_air_graph which,
+                             bool lines) {
+    return (gp_binding){gp_graph_of(s->batch.prover, t->trace, which, lines), t->parameters};
+}
+
+static void open_trace(const stage *s, gp_trace_sums *t) {
+    const gp_swirl_shape *shape = s->batch.prover->shape;
+    gp_binding *rows = s->bindings + BINDINGS * (t - s->batch.traces);
+    gp_binding *lines = rows + BINDINGS * shape->trace_count;
+    rows[0] = binding_of(s, t, GP_DOMAIN_GRAPH, false);
+    if (gp_is_tall(t->trace)) rows[1] = binding_of(s, t, GP_CURVED_GRAPH, false);
+    lines[0] = binding_of(s, t, GP_FLAT_GRAPH, true);
+    lines[1] = binding_of(s, t, GP_CURVED_GRAPH, true);
+    t->domain = &rows[0];
+    t->cosets = gp_is_tall(t->trace) ? &rows[1] : &lines[1];
+    t->summands[GP_FLAT] = (gp_summand){&lines[0], t->trace->air->interaction_count > 0, GP_SIDES};
+    t->summands[GP_CURVED] = (gp_summand){&lines[1], t->program->degree, GP_CURVED_OUTPUTS};
 
     gp_bb4 factor = gp_bb4_of(1);
-    for (unsigned k = t->rounds; k < prover->shape->rounds; k++)
+    for (unsigned k = t->rounds; k < shape->rounds; k++)
         factor = gp_bb4_mul(factor, s->batch.inverses[k]);
     for (int k = 0; k < GP_CURVED_OUTPUTS; k++)
         t->factors[k] = factor;
 }
 
-static void open_traces(stage *s) {
-    gp_batched_sums *batch = &s->batch;
+/* Returns the first round's sums. */
+static gp_sums open_traces(const stage *s) {
+    const gp_batched_sums *batch = &s->batch;
     gp_device *device = batch->prover->device;
     const gp_matrix cells = gp_bb_matrix_new(device, 1, batch->cell_count);
+    const gp_sums sums = gp_sums_new(device, batch->sum_count);
     gp_bb4 *parameters = s->parameters;
-    for (gp_trace_sums *t = batch->traces; t < batch->end;
-         parameters += parameter_count(t++->program)) {
-        open_trace(s, t, s->bindings + (t - batch->traces) * BINDINGS, parameters);
+    for (gp_trace_sums *t = batch->traces; t < batch->end; t++) {
+        t->parameters = parameters;
+        parameters += parameter_count(t->program);
+        open_trace(s, t);
+        t->sums.block = sums.block;
         t->cells = gp_matrix_view(cells, t->first_cell, t->program->cell_count, 1);
+        memcpy(s->cells + t->first_cell, t->program->cells, t->cells.rows * sizeof *s->cells);
     }
     gp_matrix_write(cells, s->cells, batch->cell_count);
-    gp_bind_graphs(device, s->bindings, batch->prover->shape->trace_count * BINDINGS);
+    return sums;
 }
 
-static size_t folded_size(const gp_trace_sums *t, unsigned round) {
-    return round < t->rounds ? GP_BB4_DEGREE * t->program->cell_count << (t->rounds - round) : 0;
-}
-
-/* A trace's columns after some rounds, which take turns between two rooms until one row is left. */
-static gp_matrix folded_after(const gp_batched_sums *batch, const gp_trace_sums *t, unsigned round,
-                              size_t *used) {
-    const size_t columns = GP_BB4_DEGREE * t->program->cell_count, first = *used;
-    *used += folded_size(t, round);
-    if (round == t->rounds)
-        return gp_matrix_view(batch->last_rows, GP_BB4_DEGREE * t->first_cell, 1, columns);
-    return gp_matrix_view(batch->rooms[round % 2], first, (size_t)1 << (t->rounds - round),
-                          columns);
-}
-
-static void place_folded(gp_batched_sums *batch) {
-    gp_device *device = batch->prover->device;
-    batch->last_rows = gp_bb_matrix_new(device, 1, GP_BB4_DEGREE * batch->cell_count);
-    for (unsigned round = 0; round < 2; round++) {
-        size_t size = 0;
-        for (const gp_trace_sums *t = batch->traces; t < batch->end; t++)
-            size += folded_size(t, round);
-        batch->rooms[round] = gp_bb_matrix_new(device, 1, size);
-    }
-    size_t used = 0;
-    for (gp_trace_sums *t = batch->traces; t < batch->end; t++)
-        t->folded = folded_after(batch, t, 0, &used);
-}
-
-/* Those traces come first that still have a variable in this round. */
-#define FOR_ACTIVE(t, batch, round)                                                                \
-    for (gp_trace_sums *t = (batch)->traces; t < (batch)->end && t->rounds > (round); t++)
-#define FOR_SUMMANDS(summand, t)                                                                   \
-    for (gp_summand *summand = (t)->summands; summand < (t)->summands + GP_SUMMANDS; summand++)
-
-/* Returns how many sums it has taken. */
-static size_t sum_lines(gp_batched_sums *batch, gp_sums sums, unsigned round) {
-    size_t count = 0, taken = 0;
-    FOR_ACTIVE (t, batch, round)
-        FOR_SUMMANDS (summand, t) {
-            if (!summand->degree) continue;
-            batch->passes[count++] = (gp_pass){
-                summand->binding,     {t->folded},          t->folded.rows / 2,
-                summand->degree,      .lines = true,        .sums = gp_sums_from(sums, taken),
-                .weights = batch->eq, .log_step = round + 1};
-            taken += summand->outputs * summand->degree;
-        }
-    gp_run_passes(batch->prover->device, batch->passes, count);
-    return taken;
-}
-
-/* From its outputs' sums at 1 to its degree, and its claim. */
-static void find_differences(gp_summand *summand, const gp_bb4 *sums, const gp_bb4 *factors,
-                             gp_bb4 scale, gp_bb4 xi, gp_bb4 inverse) {
-    gp_bb4 *at = summand->differences;
-    const unsigned degree = summand->degree;
-    for (unsigned x = 1; x <= degree; x++) {
-        gp_bb4 sum = {0};
-        for (size_t k = 0; k < summand->outputs; k++)
-            sum = gp_bb4_mul_add(sums[k * degree + x - 1], factors[k], sum);
-        at[x] = gp_bb4_mul(sum, scale);
-    }
-    at[0] = gp_bb4_mul(gp_bb4_sub(summand->claim, gp_bb4_mul(xi, at[1])), inverse);
-    for (unsigned order = 1; order <= degree; order++)
-        for (unsigned x = degree; x >= order; x--)
-            at[x] = gp_bb4_sub(at[x], at[x - 1]);
-}
-
-/* The active traces' polynomial at 1 to `degree`, without eq. */
-static void add_summands(gp_bb4 *out, stage *s, unsigned round, gp_bb4 scale) {
+/* The tall traces go first, and keep the device busy while the host writes all scripts. */
+static void start_skip(stage *s) {
     gp_batched_sums *batch = &s->batch;
-    const gp_swirl_parameters *parameters = batch->prover->parameters;
-    const gp_bb4 *sums = s->values, xi = batch->prover->xi[parameters->log_skip + round];
-    gp_bb4 differences[GP_SWIRL_MAX_DEGREE + 1] = {0};
-    FOR_ACTIVE (t, batch, round)
-        FOR_SUMMANDS (summand, t) {
-            if (!summand->degree) continue;
-            find_differences(summand, sums, t->factors, scale, xi, batch->inverses[round]);
-            sums += summand->outputs * summand->degree;
-            for (unsigned k = 0; k <= summand->degree; k++)
-                differences[k] = gp_bb4_add(differences[k], summand->differences[k]);
-        }
-    for (unsigned x = 0; x < parameters->degree; x++) {
-        for (unsigned k = 0; k < parameters->degree; k++)
-            differences[k] = gp_bb4_add(differences[k], differences[k + 1]);
-        out[x] = differences[0];
-    }
-}
-
-static void halve(stage *s, unsigned round, gp_bb4 r) {
-    size_t count = 0, used = 0;
-    FOR_ACTIVE (t, &s->batch, round) {
-        s->wholes[count] = t->folded;
-        s->halves[count++] = t->folded = folded_after(&s->batch, t, round + 1, &used);
-    }
-    gp_matrix_halve(s->halves, s->wholes, count, r);
-}
-
-/* By Newton's formula. */
-static void advance_claims(gp_batched_sums *batch, unsigned round, gp_bb4 r) {
-    gp_bb4 binomials[GP_SWIRL_MAX_DEGREE + 1] = {gp_bb4_of(1)};
-    for (unsigned k = 0; k < batch->prover->parameters->degree; k++)
-        binomials[k + 1] =
-            gp_bb4_scale(gp_bb4_mul(binomials[k], gp_bb4_sub(r, gp_bb4_of(k))), gp_bb_inv(k + 1));
-    FOR_ACTIVE (t, batch, round)
-        FOR_SUMMANDS (summand, t) {
-            summand->claim = summand->differences[0];
-            for (unsigned k = 1; k <= summand->degree; k++)
-                summand->claim =
-                    gp_bb4_mul_add(summand->differences[k], binomials[k], summand->claim);
-        }
-}
-
-/* The claims of the traces that have no variable left from this round on. */
-static gp_bb4 retire(const gp_batched_sums *batch, unsigned round) {
-    gp_bb4 sum = {0};
-    for (gp_trace_sums *t = batch->traces; t < batch->end; t++)
-        FOR_SUMMANDS (summand, t)
-            if (t->rounds == round) sum = gp_bb4_add(sum, summand->claim);
-    return sum;
-}
-
-/* A trace that has run out of variables is multiplied by each later one. */
-static void prove_rounds(stage *s) {
-    gp_batched_sums *batch = &s->batch;
-    gp_swirl_prover *prover = batch->prover;
-    const unsigned degree = prover->parameters->degree;
-    gp_sumcheck sumcheck = {&prover->transcript, degree + 1, batch->claim,
-                            prover->proof->constraints.rounds, prover->r + 1};
-    size_t room = 0;
-    FOR_ACTIVE (t, batch, 0)
-        FOR_SUMMANDS (summand, t)
-            room += t->rounds * summand->outputs * summand->degree;
-    gp_sums sums = gp_sums_new(prover->device, room);
-    gp_bb4 eq = gp_bb4_of(1), scale = eq, slope = {0};
-    for (unsigned round = 0; round < prover->shape->rounds; round++) {
-        const gp_bb4 xi = prover->xi[prover->parameters->log_skip + round];
-        const size_t taken = sum_lines(batch, sums, round);
-        if (round) advance_claims(batch, round - 1, prover->r[round]);
-        slope = gp_bb4_mul_add(retire(batch, round), eq, slope);
-        scale = gp_bb4_mul(scale, batch->inverses[round]);
-        gp_sums_read(s->values, sums, taken);
-        sums.first += taken;
-
-        gp_bb4 values[GP_SWIRL_MAX_DEGREE];
-        add_summands(values, s, round, scale);
-        for (unsigned x = 0; x < degree; x++)
-            values[x] = gp_bb4_mul(values[x], eq);
-        const gp_bb4 r = gp_sumcheck_eq_round(&sumcheck, values, xi, slope);
-        halve(s, round, r);
-        eq = gp_bb4_mul(eq, gp_eq_cube(&xi, &r, 1));
-        slope = gp_bb4_mul(slope, r);
-    }
+    const size_t traces = batch->prover->shape->trace_count;
+    size_t tall = 0;
+    for (; tall < traces && gp_is_tall(batch->traces[tall].trace); tall++)
+        set_parameters(s, &batch->traces[tall]);
+    gp_bind_graphs(batch->prover->device, s->bindings, BINDINGS * tall);
+    gp_sum_skip(batch, batch->traces, batch->traces + tall);
+    for (size_t i = tall; i < traces; i++)
+        set_parameters(s, &batch->traces[i]);
+    gp_bind_graphs(batch->prover->device, s->bindings + BINDINGS * tall,
+                   BINDINGS * (2 * traces - tall));
+    gp_sum_skip(batch, batch->traces + tall, batch->end);
 }
 
 static void send_openings(stage *s) {
     gp_swirl_prover *prover = s->batch.prover;
     gp_bb4 *openings = prover->proof->constraints.openings;
     const gp_bb plain = gp_bb_inv(GP_BB_RADIX);
-    gp_matrix_read(s->values, s->batch.last_rows);
+    gp_matrix_read(s->batch.values, s->batch.last_rows);
     for (const gp_trace_sums *t = s->batch.traces; t < s->batch.end; t++)
         for (size_t i = 0; i < t->program->cell_count; i++) {
             const uint32_t cell = t->program->cells[i];
@@ -256,7 +120,7 @@ static void send_openings(stage *s) {
             const size_t column =
                 t->trace->parts[GP_SOURCE_OF(cell)]->first_column + GP_COLUMN_OF(cell);
             openings[2 * column + GP_ROTATION_OF(cell)] =
-                gp_bb4_scale(s->values[t->first_cell + i], plain);
+                gp_bb4_scale(s->batch.values[t->first_cell + i], plain);
         }
     gp_duplex_absorb_ext(&prover->transcript, openings, 2 * prover->shape->column_count);
 }
@@ -274,6 +138,8 @@ static gp_status open_stage(stage *s, gp_swirl_prover *prover, gp_bb4 lambda) {
         batch->traces[i] =
             (gp_trace_sums){trace, program, trace->log_lifted - prover->parameters->log_skip,
                             .first_cell = batch->cell_count};
+        batch->traces[i].sums.first = batch->sum_count;
+        batch->sum_count += gp_sum_blocks(&batch->traces[i]) << prover->parameters->log_skip;
         batch->cell_count += program->cell_count;
         parameters += parameter_count(program);
         constraints = gp_max(constraints, trace->air->constraint_count);
@@ -284,19 +150,19 @@ static gp_status open_stage(stage *s, gp_swirl_prover *prover, gp_bb4 lambda) {
         batch->cell_count + traces * (GP_SIDES + GP_CURVED_OUTPUTS * GP_SWIRL_MAX_DEGREE);
     batch->passes = calloc(GP_SUMMANDS * traces, sizeof *batch->passes);
     batch->block_passes = calloc(traces, sizeof *batch->block_passes);
-    s->bindings = calloc(BINDINGS * traces, sizeof *s->bindings);
+    s->bindings = calloc(2 * traces * BINDINGS, sizeof *s->bindings);
     s->cells = calloc(batch->cell_count + 1, sizeof *s->cells);
-    s->halves = calloc(2 * traces, sizeof *s->halves);
+    s->batch.halves = calloc(2 * traces, sizeof *s->batch.halves);
     s->parameters =
         calloc(parameters + constraints + message + 1 + interactions + values, sizeof(gp_bb4));
-    if (!batch->passes || !batch->block_passes || !s->bindings || !s->cells || !s->halves ||
+    if (!batch->passes || !batch->block_passes || !s->bindings || !s->cells || !s->batch.halves ||
         !s->parameters)
         return GP_NO_MEMORY();
-    s->wholes = s->halves + traces;
+    s->batch.wholes = s->batch.halves + traces;
     s->lambda_powers = s->parameters + parameters;
     s->beta_powers = s->lambda_powers + constraints;
     s->weights = s->beta_powers + message + 1;
-    s->values = s->weights + interactions;
+    s->batch.values = s->weights + interactions;
     gp_list_powers(s->lambda_powers, constraints, lambda);
     gp_list_powers(s->beta_powers, message + 1, prover->beta);
     return GP_OK;
@@ -308,7 +174,7 @@ static void close_stage(stage *s) {
     free(s->batch.block_passes);
     free(s->bindings);
     free(s->cells);
-    free(s->halves);
+    free(s->batch.halves);
     free(s->parameters);
 }
 
@@ -321,11 +187,11 @@ static gp_status run_stage(stage *s) {
     gp_matrix_eq(batch->eq, xi, gp_bb4_of(1));
     for (unsigned k = 0; k < prover->shape->rounds; k++)
         batch->inverses[k] = gp_bb4_inv(gp_bb4_sub(gp_bb4_of(1), xi[k]));
-    open_traces(s);
-    const gp_sums sums = gp_sum_skip(batch);
-    place_folded(batch);
+    const gp_sums sums = open_traces(s);
+    start_skip(s);
+    gp_place_folded(batch);
     GP_TRY(gp_send_skip(batch, sums));
-    prove_rounds(s);
+    gp_prove_lines(batch);
     send_openings(s);
     return GP_OK;
 }

@@ -1,8 +1,8 @@
 /* The device's work for the first round of the constraints' sumcheck. */
 #include "scheme/swirl/constraints.h"
 
-/* Cosets are computed in chunks of this many cells, or of enough rows to fill a GPU. */
-enum { CHUNK_CELLS = 1 << 26, CHUNK_ROWS = 1 << 15, THRIFTY_CHUNK_CELLS = 1 << 24 };
+/* The first holds 2^15 rows of a Keccak AIR, which fill an H100. */
+enum { AMPLE_CELLS = 3 << 26, FEW_CELLS = 1 << 20 };
 enum { ALIGNED = GP_ALIGNMENT / sizeof(gp_bb) };
 _Static_assert(GP_SWIRL_MAX_LOG_SKIP <= GP_MAX_LOG_PERIOD &&
                    GP_SWIRL_MAX_DEGREE <= GP_MAX_COSETS + 1,
@@ -16,44 +16,38 @@ static gp_block_pass blocks_of(const gp_batched_sums *batch, const gp_trace_sums
     return pass;
 }
 
-static void sum_on_domain(gp_batched_sums *batch, gp_sums sums) {
-    const unsigned l = batch->prover->parameters->log_skip;
-    size_t count = 0;
-    for (const gp_trace_sums *t = batch->traces; t < batch->end;
-         sums.first += gp_sum_blocks(t++) << l) {
+static void sum_on_domain(gp_batched_sums *batch, const gp_trace_sums *t,
+                          const gp_trace_sums *end) {
+    gp_pass *pass = batch->passes;
+    for (; t < end; t++) {
         if (!t->domain->graph) continue;
-        batch->passes[count] =
-            (gp_pass){t->domain,      .rows = (size_t)1 << t->trace->log_lifted,
-                      .layers = 1,    .log_spread = t->trace->log_lifted - t->trace->log_height,
-                      .sums = sums,   .weights = batch->eq,
-                      .log_period = l};
-        gp_trace_inputs(batch->passes[count++].inputs, batch->prover, t->trace, batch->indicator);
+        *pass = gp_trace_pass(batch->prover, t->trace, t->domain, batch->indicator);
+        pass->sums = t->sums;
+        pass->weights = batch->eq;
+        pass++->log_period = batch->prover->parameters->log_skip;
     }
-    gp_run_passes(batch->prover->device, batch->passes, count);
+    gp_run_passes(batch->prover->device, batch->passes, (size_t)(pass - batch->passes));
 }
 
 static size_t extended_width(const gp_trace_sums *t) {
     return gp_cosets_of(t) * t->program->curved_cells;
 }
 
-static size_t chunk_rows(const gp_swirl_prover *prover, const gp_trace_sums *t) {
-    const bool thrifty = prover->strategy.cuts;
-    const size_t least = thrifty ? (size_t)1 << prover->parameters->log_skip : CHUNK_ROWS;
-    size_t rows = (size_t)1 << t->trace->log_lifted;
-    while (rows > least && rows * extended_width(t) > (thrifty ? THRIFTY_CHUNK_CELLS : CHUNK_CELLS))
-        rows /= 2;
-    return rows;
+static size_t chunk_cells(const gp_trace_sums *t, size_t rows) {
+    return gp_round_up(rows * extended_width(t), ALIGNED);
 }
 
-static size_t chunk_room(const gp_batched_sums *batch) {
-    size_t all = 0, most = 0;
-    for (const gp_trace_sums *t = batch->traces; t < batch->end; t++) {
-        const size_t cells = gp_round_up(chunk_rows(batch->prover, t) * extended_width(t), ALIGNED);
-        all += cells;
-        most = gp_max(most, cells);
+/* Chunks that L2 could hold would be bound by their launches, so they are as large as memory
+ * allows. The room that the folded columns take later costs nothing. */
+static size_t chunk_room(const gp_batched_sums *batch, const gp_trace_sums *t,
+                         const gp_trace_sums *end) {
+    const gp_swirl_prover *prover = batch->prover;
+    size_t all = 0, most = gp_folded_cells(batch, 0) + gp_folded_cells(batch, 1);
+    for (; t < end; t++) {
+        all += chunk_cells(t, (size_t)1 << t->trace->log_lifted);
+        most = gp_max(most, chunk_cells(t, (size_t)1 << prover->parameters->log_skip));
     }
-    return gp_max(most,
-                  gp_min(all, batch->prover->strategy.cuts ? THRIFTY_CHUNK_CELLS : CHUNK_CELLS));
+    return gp_min(all, gp_max(most, prover->strategy.leaves ? AMPLE_CELLS : FEW_CELLS));
 }
 
 static void run_chunks(const gp_batched_sums *batch, size_t count) {
@@ -62,18 +56,30 @@ static void run_chunks(const gp_batched_sums *batch, size_t count) {
     gp_run_passes(batch->prover->device, batch->passes, count);
 }
 
-/* Chunks of different traces go together while they fit. */
-static void sum_on_cosets(gp_batched_sums *batch, gp_sums sums) {
+static gp_pass chunk_pass(const gp_batched_sums *batch, const gp_trace_sums *t,
+                          const gp_block_pass *chunk) {
     const unsigned l = batch->prover->parameters->log_skip;
-    gp_matrix room = gp_bb_matrix_new(batch->prover->device, 1, chunk_room(batch));
+    gp_pass pass = {t->cosets, {chunk->out}, chunk->rows, chunk->cosets};
+    pass.layer_stride = chunk->rows * chunk->cells.rows;
+    pass.sums = gp_sums_from(t->sums, (size_t)GP_DOMAIN_OUTPUTS << l);
+    pass.weights = batch->eq;
+    pass.first = chunk->first >> l;
+    pass.log_period = l;
+    return pass;
+}
+
+/* Chunks of different traces go together while they fit. */
+static void sum_on_cosets(gp_batched_sums *batch, const gp_trace_sums *t,
+                          const gp_trace_sums *end) {
+    gp_matrix room = gp_bb_matrix_new(batch->prover->device, 1, chunk_room(batch, t, end));
     size_t count = 0, used = 0;
-    for (const gp_trace_sums *t = batch->traces; t < batch->end;
-         sums.first += gp_sum_blocks(t++) << l) {
+    for (; t < end; t++) {
         gp_block_pass chunk = blocks_of(batch, t);
         chunk.cells.rows = t->program->curved_cells;
-        chunk.rows = chunk_rows(batch->prover, t);
         chunk.cosets = gp_cosets_of(t);
-        const size_t cells = gp_round_up(chunk.rows * extended_width(t), ALIGNED);
+        while (chunk_cells(t, chunk.rows) > room.columns)
+            chunk.rows /= 2;
+        const size_t cells = chunk_cells(t, chunk.rows);
         for (; chunk.first < chunk.height && cells; chunk.first += chunk.rows, used += cells) {
             if (chunk.first || used + cells > room.columns) {
                 run_chunks(batch, count);
@@ -81,34 +87,16 @@ static void sum_on_cosets(gp_batched_sums *batch, gp_sums sums) {
             }
             chunk.out = gp_matrix_view(room, used, chunk.rows, extended_width(t));
             batch->block_passes[count] = chunk;
-            batch->passes[count++] =
-                (gp_pass){t->cosets,
-                          {chunk.out},
-                          chunk.rows,
-                          chunk.cosets,
-                          chunk.rows * chunk.cells.rows,
-                          .first = chunk.first >> l,
-                          .sums = gp_sums_from(sums, (size_t)GP_DOMAIN_OUTPUTS << l),
-                          .weights = batch->eq,
-                          .log_period = l};
+            batch->passes[count++] = chunk_pass(batch, t, &chunk);
         }
     }
     run_chunks(batch, count);
     gp_matrix_free(&room);
 }
 
-size_t gp_skip_sum_count(const gp_batched_sums *batch) {
-    size_t count = 0;
-    for (const gp_trace_sums *t = batch->traces; t < batch->end; t++)
-        count += gp_sum_blocks(t) << batch->prover->parameters->log_skip;
-    return count;
-}
-
-gp_sums gp_sum_skip(gp_batched_sums *batch) {
-    const gp_sums sums = gp_sums_new(batch->prover->device, gp_skip_sum_count(batch));
-    sum_on_domain(batch, sums);
-    sum_on_cosets(batch, sums);
-    return sums;
+void gp_sum_skip(gp_batched_sums *batch, const gp_trace_sums *first, const gp_trace_sums *end) {
+    sum_on_domain(batch, first, end);
+    sum_on_cosets(batch, first, end);
 }
 
 void gp_fold_skip(gp_batched_sums *batch, const gp_bb4 *weights) {

@@ -24,11 +24,9 @@ static void fill(gp_swirl_prover *prover, gp_matrix out, gp_bb4 *parameters, gp_
         gp_list_powers(parameters + powers, length - powers, prover->beta);
         bindings[count] =
             (gp_binding){gp_graph_of(prover, trace, GP_LEAF_GRAPH, false), parameters};
-        passes[count] =
-            (gp_pass){&bindings[count], .rows = (size_t)1 << trace->log_lifted,
-                      .layers = 1,      .log_spread = trace->log_lifted - trace->log_height,
-                      .out = out,       .first = trace->first_leaf};
-        gp_trace_inputs(passes[count++].inputs, prover, trace, indicator);
+        passes[count] = gp_trace_pass(prover, trace, &bindings[count], indicator);
+        passes[count].out = out;
+        passes[count++].first = trace->first_leaf;
         parameters += length;
     }
     gp_bind_graphs(prover->device, bindings, count);

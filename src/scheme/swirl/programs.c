@@ -3,10 +3,6 @@
 
 #include <stdlib.h>
 
-/* A compiled routine takes a launch of its own, in whose time the interpreter would do its work on
- * this many rows. */
-enum { LOG_INTERPRETED_ROWS = 12 };
-
 struct gp_swirl_programs {
     const gp_swirl_key *key;
     gp_air_program *airs; /* zeroed until a proof has them */
@@ -26,27 +22,24 @@ void gp_swirl_programs_free(gp_swirl_programs *programs) {
     free(programs);
 }
 
-/* Where a graph is kept, or NULL if the trace has no use for it. */
-static gp_graph **graph_place(gp_air_program *program, const gp_swirl_trace *trace,
-                              gp_air_graph which, bool lines) {
-    const bool computes =
-        which == GP_CURVED_GRAPH ? program->degree : trace->air->interaction_count;
+static bool is_used(const gp_air_program *program, gp_air_graph which, bool lines) {
     const bool runs = lines ? which >= GP_CURVED_GRAPH : which != GP_FLAT_GRAPH;
-    if (!computes || !runs) return NULL;
-    return &program->graphs[which][lines || trace->log_height <= LOG_INTERPRETED_ROWS];
+    return runs && (which == GP_CURVED_GRAPH ? program->degree : program->air->interaction_count);
 }
 
-/* Appends the trace's graphs to the list. */
+/* Appends those of the trace's graphs to the list that the device has not prepared. */
 static gp_status make_graphs(gp_graph **list, size_t *count, gp_air_program *program,
-                             const gp_swirl_trace *trace) {
+                             const gp_swirl_trace *trace, bool planning) {
     if (!program->air) GP_TRY(gp_air_program_open(program, trace->air));
+    const bool tall = gp_is_tall(trace);
     for (gp_air_graph which = 0; which < GP_AIR_GRAPHS; which++)
-        for (int lines = 0; lines < 2; lines++) {
-            gp_graph **graph = graph_place(program, trace, which, lines);
-            if (!graph || (*count && list[*count - 1] == *graph)) continue;
-            if (!*graph)
-                GP_TRY(gp_air_graph_new(graph, program, which,
-                                        graph == &program->graphs[which][true]));
+        for (int interpreted = 0; interpreted < 2; interpreted++) {
+            const bool used = (interpreted != tall && is_used(program, which, false)) ||
+                              (interpreted && is_used(program, which, true));
+            gp_graph **graph = &program->graphs[which][interpreted];
+            if (!used || program->prepared[which][interpreted]) continue;
+            if (!*graph) GP_TRY(gp_air_graph_new(graph, program, which, interpreted));
+            program->prepared[which][interpreted] = !planning;
             list[(*count)++] = *graph;
         }
     return GP_OK;
@@ -59,7 +52,8 @@ gp_status gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device,
     size_t count = 0;
     for (size_t t = 0; t < shape->trace_count && status == GP_OK; t++) {
         gp_air_program *program = &programs->airs[shape->traces[t].id];
-        status = make_graphs(graphs, &count, program, &shape->traces[t]);
+        status =
+            make_graphs(graphs, &count, program, &shape->traces[t], gp_device_is_planning(device));
         if (status != GP_OK) gp_air_program_close(program);
     }
     if (status == GP_OK) gp_prepare_graphs(device, graphs, count);
@@ -73,8 +67,9 @@ gp_air_program *gp_program_of(const gp_swirl_prover *prover, const gp_swirl_trac
 
 gp_graph *gp_graph_of(const gp_swirl_prover *prover, const gp_swirl_trace *trace,
                       gp_air_graph which, bool lines) {
-    gp_graph **graph = graph_place(gp_program_of(prover, trace), trace, which, lines);
-    return graph ? *graph : NULL;
+    const gp_air_program *program = gp_program_of(prover, trace);
+    return is_used(program, which, lines) ? program->graphs[which][lines || !gp_is_tall(trace)]
+                                          : NULL;
 }
 
 void gp_trace_inputs(gp_matrix inputs[GP_OUTPUT], const gp_swirl_prover *prover,
@@ -82,6 +77,14 @@ void gp_trace_inputs(gp_matrix inputs[GP_OUTPUT], const gp_swirl_prover *prover,
     for (size_t i = 0; i < trace->air->part_count; i++)
         inputs[i] = gp_swirl_columns(prover, trace->parts[i]);
     inputs[GP_POINTS] = indicator;
+}
+
+gp_pass gp_trace_pass(const gp_swirl_prover *prover, const gp_swirl_trace *trace,
+                      const gp_binding *binding, gp_matrix indicator) {
+    gp_pass pass = {binding, .rows = (size_t)1 << trace->log_lifted, .layers = 1};
+    pass.log_spread = trace->log_lifted - trace->log_height;
+    gp_trace_inputs(pass.inputs, prover, trace, indicator);
+    return pass;
 }
 
 gp_matrix gp_first_row_indicator(const gp_swirl_prover *prover) {

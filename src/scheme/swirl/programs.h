@@ -48,7 +48,14 @@ typedef struct {
     uint32_t *cell_of;                 /* 1 + its number, by slot */
 
     gp_graph *graphs[GP_AIR_GRAPHS][2]; /* compiled and interpreted, once they are needed */
+    bool prepared[GP_AIR_GRAPHS][2];    /* on the device */
 } gp_air_program;
+
+/* Whether its rows get compiled routines. Each takes a launch of its own, in whose time the
+ * interpreter would do that work for a shorter trace. */
+static inline bool gp_is_tall(const gp_swirl_trace *trace) {
+    return trace->log_height > 12;
+}
 
 static inline size_t gp_first_power(const gp_air *air) {
     return GP_FIRST_PUBLIC + air->public_count;
@@ -90,6 +97,9 @@ gp_graph *gp_graph_of(const gp_swirl_prover *prover, const gp_swirl_trace *trace
 /* The trace's parts, and `indicator`. */
 void gp_trace_inputs(gp_matrix inputs[GP_OUTPUT], const gp_swirl_prover *prover,
                      const gp_swirl_trace *trace, gp_matrix indicator);
+/* One layer of its rows, with no output yet. */
+gp_pass gp_trace_pass(const gp_swirl_prover *prover, const gp_swirl_trace *trace,
+                      const gp_binding *binding, gp_matrix indicator);
 /* A column that is 1 in the first row and 0 in the others, for traces of any height. */
 gp_matrix gp_first_row_indicator(const gp_swirl_prover *prover);
 /* Sets GP_COUNT_SCALE and the public values. */

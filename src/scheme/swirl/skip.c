@@ -210,7 +210,7 @@ static void run_round(skip_round *r, gp_sums sums) {
         r->kernels[SHARP][i] = gp_eq_corner(prover->xi, i, r->l);
     weights_at(r->kernels[PLAIN], prover->xi[0], &r->domains[0]);
 
-    gp_sums_read(r->sums, sums, gp_skip_sum_count(batch));
+    gp_sums_read(r->sums, sums, batch->sum_count);
     send_logup_sums(r);
     batch_factors(batch, gp_duplex_challenge(&prover->transcript));
     join_traces(r);
@@ -221,7 +221,7 @@ static void run_round(skip_round *r, gp_sums sums) {
 }
 
 gp_status gp_send_skip(gp_batched_sums *batch, gp_sums sums) {
-    skip_round *r = calloc(1, sizeof *r + gp_skip_sum_count(batch) * sizeof *r->sums);
+    skip_round *r = calloc(1, sizeof *r + batch->sum_count * sizeof *r->sums);
     if (!r) return GP_NO_MEMORY();
     r->batch = batch;
     r->l = batch->prover->parameters->log_skip;
