@@ -53,4 +53,9 @@ install_man(
     'man/gpuprove-swirl.5',
     'man/gpuprove-circuits.5',
 )
+install_data(
+    'completion/gpuprove.bash',
+    install_dir: get_option('datadir') / 'bash-completion/completions',
+    rename: 'gpuprove',
+)
 subdir('tests')

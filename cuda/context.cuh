@@ -65,6 +65,8 @@ struct Context : gp_backend, Queue {
     }
 
     static constexpr unsigned BLOCK = 128;
+    /* No supported card has a smaller `shared_limit`. */
+    static constexpr size_t LEAST_SHARED_LIMIT = 99 << 10;
     static constexpr size_t REPLY_WORDS = 4096, TOTALS = 32;
 };
 

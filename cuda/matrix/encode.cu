@@ -254,11 +254,13 @@ void encode(gp_backend *b, gp_bb *out, const gp_bb *in, const gp_encoding *e, vo
     const unsigned cells = unsigned(e->count << e->log_n);
     with_constant<6, 10>(log_split, [&](auto log) {
         using T = Tile<log()>;
+        static_assert(T::WORDS * sizeof *out <= Context::LEAST_SHARED_LIMIT);
         c.launch(split_columns<log()>, dim3(cells / (HELD * T::THREADS), columns), T::THREADS,
                  T::WORDS * sizeof *out, out, in, *e, points, scale);
     });
     with_constant<4, 5>(e->log_n - log_split - LOG_HELD - LOG_RUN, [&](auto log) {
         using C = Chunk<log()>;
+        static_assert(C::WORDS * sizeof *out <= Context::LEAST_SHARED_LIMIT);
         c.launch(finish_cosets<log()>, dim3(cells / C::LENGTH, columns), C::THREADS,
                  C::WORDS * sizeof *out, out, *e, points);
     });

@@ -20,6 +20,14 @@ routine_compiler = meson.get_compiler('cpp').cmd_array() + [
     '-I' + meson.project_source_root() / 'cuda/matrix',
 ]
 
+# Sanitizers are there for the kernels' bounds, alignment and arithmetic. Their other checks would
+# more than double the time to compile.
+sanitized = get_option('b_sanitize') != 'none'
+fewer_checks = sanitized ? [
+    '-fno-sanitize=null,object-size,pointer-overflow,vptr',
+    '-fno-sanitize-address-use-after-scope',
+] : []
+
 emulated_backend = declare_dependency(
     link_with: static_library(
         'emulated_backend',
@@ -30,8 +38,8 @@ emulated_backend = declare_dependency(
             '-Wno-missing-field-initializers',
             '-fno-strict-aliasing',
             '-DGP_EMULATOR_COMPILER="@0@"'.format(' '.join(routine_compiler)),
-        ],
-        override_options: 'optimization=2',
+        ] + fewer_checks,
+        override_options: sanitized ? [] : ['optimization=2'],
     ),
     dependencies: [dependency('threads'), dl],
 )

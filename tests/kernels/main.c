@@ -149,9 +149,12 @@ int main(int argc, char **argv) {
         targets = 1u << (gp_cuda_count(&gpus) == GP_OK && gpus ? CUDA : BEST_CPU);
     if (!targets) targets = ~(1u << BEST_CPU);
 
+    const bool quick = options.quick;
     int failures = 0;
     for (unsigned target = 0; target < TARGETS; target++) {
         if (!(targets >> target & 1)) continue;
+        /* That level has the portable one's lanes, so larger sizes would show nothing new. */
+        options.quick = quick || (target == GP_CPU_ADX && !chosen_targets);
         if (open_target(target) != GP_OK) backend = NULL;
         printf("\n%s: %s\n", TARGET_NAMES[target], backend ? backend->name : gp_error());
         /* A back end that was asked for by name may not be skipped. */

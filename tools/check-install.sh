@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# Installs gpuprove under a new prefix, and has every scheme prove and verify from there.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$(cd "$root" && realpath -m "${GPUPROVE_BUILD:-build}")
+
+usage() {
+    cat >&2 <<'END'
+usage: [GPUPROVE_DEVICES=0] tools/check-install.sh SOURCE [MESON_OPTION...]
+SOURCE is one of these. The last two take the last commit, and are deleted once installed.
+  built   the build folder as it is
+  dist    a fresh build of the archive that `meson dist` makes from that folder
+  clone   a fresh build of a clone
+END
+    exit 2
+}
+
+unpack_dist() {
+    meson dist -C "$build" --no-tests --formats gztar
+    mkdir "$work/source"
+    tar -xf "$build/meson-dist/gpuprove-$(version).tar.gz" -C "$work/source" --strip-components 1
+}
+
+version() {
+    meson introspect --projectinfo "$build" | sed -nE 's/.*"version": "([^"]+)".*/\1/p'
+}
+
+# Usage: install_source [MESON_OPTION...]
+install_source() {
+    meson setup "$work/build" "$work/source" --prefix "$prefix" -Dtests=disabled "$@"
+    meson install -C "$work/build"
+    rm -rf "$work/source" "$work/build"
+}
+
+install_built() {
+    meson install -C "$build" --no-rebuild --quiet --destdir "$work/staged"
+    mv "$(dirname "$(find "$work/staged" -type d -name bin)")" "$prefix"
+}
+
+gpuprove() {
+    XDG_CACHE_HOME=$work/cache "$prefix/bin/gpuprove" -q --devices "${GPUPROVE_DEVICES:-auto}" "$@"
+}
+
+# Usage: proves SCHEME WITNESS SETUP_ARGUMENT...
+proves() {
+    gpuprove setup "${@:3}" -o "$1.setup" --vk "$1.vk"
+    gpuprove prove "$1.setup" "$2" -o "$1.proof"
+    printf '%s: ' "$1"
+    gpuprove verify "$1.vk" "$1.proof"
+}
+
+# Usage: zksync_proves SCHEME FOLDER
+zksync_proves() {
+    local stem=zksync/$2/circuit
+    proves "$1" "$stem.witness" "$stem.circuit" --hints "$stem.hints" --srs zksync/srs.key
+}
+
+check_schemes() {
+    cp -r "$root/testdata" "$work/data"
+    cd "$work/data"
+    proves plonk tiny/witness.wtns tiny/circuit.r1cs --srs tiny/ceremony.ptau
+    proves fflonk tiny/witness.wtns tiny/circuit.r1cs --scheme fflonk --insecure-test-srs
+    zksync_proves zksync-plonk lookup
+    zksync_proves zksync-fflonk fflonk-plain
+    proves boojum boojum/lookup.witness.zst boojum/lookup.circuit.zst --hints boojum/lookup.hints.zst
+    proves swirl swirl/mixture-3.witness.zst swirl/mixture-3.circuit.zst
+}
+
+check_manuals() {
+    local page
+    for page in "$root"/man/*.[1-9]; do
+        cmp "$page" "$prefix/share/man/man${page##*.}/${page##*/}"
+    done
+    cmp "$root/completion/gpuprove.bash" "$prefix/share/bash-completion/completions/gpuprove"
+}
+
+[[ ${1:-} =~ ^(built|dist|clone)$ ]] || usage
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+prefix=$work/prefix
+case $1 in
+    built) install_built ;;
+    dist) unpack_dist ;;
+    clone) git clone -q "file://$root" "$work/source" ;;
+esac
+[[ $1 == built ]] || install_source "${@:2}"
+check_manuals
+check_schemes
