@@ -1,4 +1,6 @@
 /* Leaves, nodes and proofs of work, for any sponge. A thread hashes one. */
+#include <type_traits>
+
 #include "entries.cuh"
 #include "poseidon2_babybear.cuh"
 #include "poseidon2_bn254.cuh"
@@ -61,8 +63,10 @@ __global__ void digest_rows(typename Sponge::Digest *out, gp_leaves leaves) {
         }).digest();
 }
 
-/* Four blocks leave the doubles enough registers. */
-#define GP_HASH_BOUNDS __launch_bounds__(Context::BLOCK, 4)
+/* Told that four blocks will do, the compiler interleaves a round's powers in BabyBear. */
+template <class Sponge>
+constexpr int BLOCKS = std::is_same_v<Sponge, BabyBearSponge<ByDoubles>> ? 4 : 0;
+#define GP_HASH_BOUNDS __launch_bounds__(Context::BLOCK, BLOCKS<Sponge>)
 
 /* Neighbouring threads read neighbouring rows. Each keeps the nodes that wait for a sibling. */
 template <class Sponge>
@@ -82,7 +86,7 @@ __global__ void GP_HASH_BOUNDS digest_subtrees(typename Sponge::Digest *out, gp_
 #pragma unroll 1
     for (unsigned row = 0; !(row >> cosets.level); row++) {
         const unsigned at = first_row + (row << log_groups);
-        const gp_bb *in = cosets.values + (coset * cosets.width + cosets.begin) * stride + at;
+        const gp_bb *in = cosets.values + coset * cosets.pitch + at;
         Sponge sponge = {};
         if (cosets.begin) sponge.resume(capacities[at]);
 #pragma unroll 1
@@ -107,7 +111,8 @@ __global__ void GP_HASH_BOUNDS digest_subtrees(typename Sponge::Digest *out, gp_
 
 /* A block goes on above its own nodes. */
 template <class Sponge>
-__global__ void digest_pairs(typename Sponge::Digest *tree, size_t n, unsigned levels) {
+__global__ void GP_HASH_BOUNDS digest_pairs(typename Sponge::Digest *tree, size_t n,
+                                            unsigned levels) {
 #pragma unroll 1
     for (unsigned level = 0; level < levels; level++, tree += n, n /= 2) {
         if (level) __syncthreads();
@@ -140,7 +145,8 @@ GP_DEVICE_FN auto attempt(const gp_puzzle &puzzle, uint64_t nonce)
 
 /* The grid moves through the nonces as one, so it stops soon after a solution. */
 template <class Sponge>
-__global__ void try_nonces(uint32_t *out, gp_puzzle puzzle, uint64_t first, uint32_t count) {
+__global__ void GP_HASH_BOUNDS try_nonces(uint32_t *out, gp_puzzle puzzle, uint64_t first,
+                                          uint32_t count) {
     const volatile uint32_t *least = out;
 #pragma unroll 1
     for (size_t i = thread_index(); i < count && i < *least; i += gridDim.x * blockDim.x)

@@ -52,12 +52,13 @@ typedef struct {
     unsigned log_n, log_block, log_rows;
 } gp_encoding;
 
-/* Some of a codeword's 2^log_cosets cosets, end to end, each a matrix of BabyBear values. Row r of
+/* Some of a codeword's 2^log_cosets cosets, each a matrix of BabyBear values. Row r of
  * coset c is row c + 2^log_cosets r of the codeword. With S = its rows / 2^log_group, rows j,
  * j + S, ... are the leaves of its tree from 2^log_group j on. */
 typedef struct {
     gp_hash hash;
-    const gp_bb *values;
+    const gp_bb *values; /* from column `begin` on */
+    size_t pitch;        /* the elements from one coset to the next */
     size_t width, first, count;
     unsigned log_rows, log_cosets, log_group; /* log_group <= log_rows */
     unsigned level;                           /* at most log_group and GP_MAX_LOG_GROUP */

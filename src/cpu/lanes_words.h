@@ -64,7 +64,13 @@ typedef int32_t signed_words __attribute__((vector_size(REGISTER_BYTES)));
 
 /* From -p to below p. */
 LANE_INLINE words words_lift(words a) {
+#if defined(__AVX512F__)
+    return (words)_mm512_min_epu32((__m512i)a, (__m512i)(a + MODULUS));
+#elif defined(__AVX2__)
+    return (words)_mm256_min_epu32((__m256i)a, (__m256i)(a + MODULUS));
+#else
     return a + ((words)((signed_words)a >> 31) & MODULUS);
+#endif
 }
 
 LANE_INLINE words words_sub(words a, words b) {

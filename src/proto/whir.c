@@ -147,8 +147,7 @@ void gp_whir_fold(gp_whir *whir) {
 }
 
 gp_digest gp_whir_commit(gp_whir *whir) {
-    const unsigned log_rows = whir->code.log_rows - 1;
-    whir->code = (gp_code){whir->code.hash, 0, log_rows, whir->code.log_group, log_rows, true};
+    whir->code = (gp_code){whir->code.hash, 0, whir->code.log_rows - 1, whir->code.log_group, true};
     return gp_commit_codeword(&whir->codeword, whir->coefficients.column, whir->code, NULL);
 }
 

@@ -159,7 +159,9 @@ static void hash_cosets(gp_backend *b, gp_digest *out, const gp_cosets *cosets) 
     const size_t rows = (size_t)1 << cosets->log_rows;
     if (COMPUTES(WRITES(out, rows << cosets->log_cosets >> cosets->level, DIGEST),
                  WRITES(cosets->capacities, cosets->capacities ? cosets->count * rows : 0, DIGEST),
-                 READS(cosets->values, cosets->count * rows * cosets->width, sizeof(gp_bb))))
+                 READS(cosets->values,
+                       (cosets->count - 1) * cosets->pitch + (cosets->end - cosets->begin) * rows,
+                       sizeof(gp_bb))))
         INNER(hash_cosets, out, cosets);
 }
 

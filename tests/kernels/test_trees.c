@@ -64,6 +64,7 @@ static void check_cosets(gp_cosets c) {
         expected[i] = node_of(&c, in, i, leaves);
     c.values = device_input(in, cosets * cells * sizeof *in);
     c.capacities = device_output((cosets << c.log_rows) * sizeof *out);
+    c.pitch = cells;
     c.count = cut;
     c.end = c.width;
     MATRIX(hash_cosets, out, &c);
@@ -74,6 +75,7 @@ static void check_cosets(gp_cosets c) {
     do {
         c.end = c.begin + 2 * block <= c.width ? c.begin + block : c.width;
         MATRIX(hash_cosets, out, &c);
+        c.values += block << c.log_rows;
     } while ((c.begin = c.end) < c.width);
     expect_elements(out, expected, nodes, sizeof *out);
     end_check();
@@ -180,13 +182,13 @@ static void bench_cosets(void) {
         begin_check("2^%u rows", log_n);
         gp_cosets cosets = {hash,
                             device_cells(64 * n),
-                            64,
+                            .width = 64,
                             0,
                             1,
                             log_n,
                             0,
                             4,
-                            log_n > 19 ? (unsigned)gp_min(log_n - 19, 4) : 0};
+                            log_n > 18 ? (unsigned)gp_min(log_n - 18, 4) : 0};
         gp_digest *tree = device_output(2 * n * sizeof *tree);
         cosets.end = cosets.width;
         TIMED(labels[0], log_n, MATRIX(hash_cosets, tree, &cosets));

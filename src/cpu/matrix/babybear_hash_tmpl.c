@@ -31,9 +31,12 @@ LANE_INLINE void mix_four(words x[4]) {
 
 static void mix_full(words x[GP_BB_WIDTH]) {
     words sums[4];
-    FOR_STATE(i) if (i % 4 == 0) mix_four(x + i);
-    FOR_STATE(i) sums[i % 4] = i < 4 ? x[i] : words_add(sums[i % 4], x[i]);
-    FOR_STATE(i) x[i] = words_add(x[i], sums[i % 4]);
+    FOR_STATE (i)
+        if (i % 4 == 0) mix_four(x + i);
+    FOR_STATE (i)
+        sums[i % 4] = i < 4 ? x[i] : words_add(sums[i % 4], x[i]);
+    FOR_STATE (i)
+        x[i] = words_add(x[i], sums[i % 4]);
 }
 
 static void full_rounds(words x[GP_BB_WIDTH], const gp_bb *constant) {
@@ -68,8 +71,9 @@ static void partial_rounds(words x[GP_BB_WIDTH], const gp_bb *constant) {
         const words first = words_add(x[0], splat(*constant++)), square = words_mul(first, first);
         x[0] = words_mul(words_mul(square, first), words_mul(square, square));
         words sum = splat(0);
-        FOR_STATE(i) sum = words_add(sum, x[GP_BB_WIDTH - 1 - i]);
-        FOR_STATE(i) {
+        FOR_STATE (i)
+            sum = words_add(sum, x[GP_BB_WIDTH - 1 - i]);
+        FOR_STATE (i) {
             const words term = scaled(x[i], __builtin_abs(GP_BB_FACTORS[i]), GP_BB_SHIFTS[i]);
             x[i] = GP_BB_FACTORS[i] < 0 ? words_sub(sum, term) : words_add(sum, term);
         }

@@ -28,19 +28,27 @@ LANE_INLINE void mix_four(halves x[4]) {
 
 LANE_INLINE void mix_full(words state[GP_GL_WIDTH]) {
     halves x[GP_GL_WIDTH];
-    FOR_STATE(i) x[i] = halves_of(state[i]);
-    FOR_STATE(i) if (i % 4 == 0) mix_four(x + i);
-    FOR_STATE(i) state[i] = joined(sum(x[i], sum(sum(x[i % 4], x[i % 4 + 4]), x[i % 4 + 8])));
+    FOR_STATE (i)
+        x[i] = halves_of(state[i]);
+    FOR_STATE (i)
+        if (i % 4 == 0) mix_four(x + i);
+    FOR_STATE (i)
+        state[i] = joined(sum(x[i], sum(sum(x[i % 4], x[i % 4 + 4]), x[i % 4 + 8])));
 }
 
 static void full_rounds(words state[GP_GL_WIDTH], const gp_gl *constants) {
     for (int round = 0; round < GP_HALF_FULL_ROUNDS; round++, constants += GP_GL_WIDTH) {
         words squares[GP_GL_WIDTH];
-        FOR_STATE(i) state[i] = plus(state[i], splat(constants[i]));
-        FOR_STATE(i) squares[i] = squared(state[i]);
-        FOR_STATE(i) state[i] = times(state[i], squares[i]);
-        FOR_STATE(i) squares[i] = squared(squares[i]);
-        FOR_STATE(i) state[i] = times(state[i], squares[i]);
+        FOR_STATE (i)
+            state[i] = plus(state[i], splat(constants[i]));
+        FOR_STATE (i)
+            squares[i] = squared(state[i]);
+        FOR_STATE (i)
+            state[i] = times(state[i], squares[i]);
+        FOR_STATE (i)
+            squares[i] = squared(squares[i]);
+        FOR_STATE (i)
+            state[i] = times(state[i], squares[i]);
         mix_full(state);
     }
 }
@@ -48,19 +56,23 @@ static void full_rounds(words state[GP_GL_WIDTH], const gp_gl *constants) {
 LANE_INLINE void partial_round(halves x[GP_GL_WIDTH], gp_gl constant) {
     halves total = x[0] = halves_of(seventh_power(plus(joined(x[0]), splat(constant))));
     halves others = x[1];
-    FOR_STATE(i) if (i > 1) others = sum(others, x[i]);
+    FOR_STATE (i)
+        if (i > 1) others = sum(others, x[i]);
     total = sum(total, others);
-    FOR_STATE(i) x[i] = shift_add(x[i], GP_GL_SHIFTS[i], total);
+    FOR_STATE (i)
+        x[i] = shift_add(x[i], GP_GL_SHIFTS[i], total);
 }
 
 /* A round adds under 15 bits to the halves, so they are joined after every second. */
 static void partial_rounds(words state[GP_GL_WIDTH], const gp_gl *constants) {
     for (int round = 0; round < GP_GL_PARTIAL_ROUNDS; round += 2) {
         halves x[GP_GL_WIDTH];
-        FOR_STATE(i) x[i] = halves_of(state[i]);
+        FOR_STATE (i)
+            x[i] = halves_of(state[i]);
         partial_round(x, constants[round]);
         partial_round(x, constants[round + 1]);
-        FOR_STATE(i) state[i] = joined(x[i]);
+        FOR_STATE (i)
+            state[i] = joined(x[i]);
     }
 }
 

@@ -25,8 +25,8 @@ static void hash_leaves(gp_backend *b, gp_digest *out, const gp_leaves *leaves) 
 static void hash_rows(gp_digest *out, const gp_cpu_hash *hash, const gp_cosets *c, size_t row,
                       size_t count) {
     const size_t rows = (size_t)1 << c->log_rows;
-    hash->rows(out, c->values + (row / rows * c->width + c->begin) * rows + row % rows, rows,
-               c->end - c->begin, count, c->begin ? c->capacities + row : NULL, c->end < c->width);
+    hash->rows(out, c->values + row / rows * c->pitch + row % rows, rows, c->end - c->begin, count,
+               c->begin ? c->capacities + row : NULL, c->end < c->width);
 }
 
 /* The roots over 2^level rows of a group, for `count` neighbours, to every other place of `pairs`.

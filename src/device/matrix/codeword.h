@@ -11,9 +11,7 @@ typedef struct {
     gp_hash hash;
     unsigned log_block; /* for gp_matrix_encode_blocks, which gives the coefficients */
     unsigned log_rows, log_group;
-    unsigned
-        log_part; /* the rows of a coset that is computed at once; from log_group to log_rows */
-    bool kept;    /* or else only one coset exists at a time, and an opening computes it again */
+    bool kept; /* or else only a few columns exist at a time, and an opening computes all again */
 } gp_code;
 
 typedef struct {
