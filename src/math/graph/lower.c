@@ -30,6 +30,13 @@ static gp_node times_non_residue(lowering *l, gp_node part) {
 /* The non-residue goes to the shallower factor, which is the likelier to be uniform or shared. */
 static void add_product(lowering *l, gp_node *sum, gp_op product) {
     const gp_vertex *a = &l->nodes->at[product.a], *b = &l->nodes->at[product.b];
+    if (l->steps.babybear && !(a->extended && b->extended)) {
+        const gp_node scale = (a->extended ? b : a)->parts[0];
+        const gp_vertex *scaled = a->extended ? a : b;
+        for (unsigned k = 0; k < (scaled->extended ? l->degree : 1); k++)
+            sum[k] = join(l, GP_OP_ADD, sum[k], join(l, GP_OP_MUL, scale, scaled->parts[k]));
+        return;
+    }
     const bool swapped = a->depth + a->varies < b->depth + b->varies;
     const gp_node *x = swapped ? b->parts : a->parts, *y = swapped ? a->parts : b->parts;
     for (unsigned k = 0; k < l->degree; k++)

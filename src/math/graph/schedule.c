@@ -5,7 +5,7 @@
 #include "math/graph/compile.h"
 
 /* Edge 2n + i is node n's use of its operand i. None starts at node 0, so 0 ends a list. */
-typedef struct {
+typedef struct gp_entry {
     uint32_t first_edge, next_edges[2];
     uint32_t waiting; /* its uses that are still to come */
     gp_node next_in_walk, next_candidate;
@@ -85,9 +85,13 @@ static bool frees_a_value(const scheduler *s, gp_node node) {
 
 gp_status gp_schedule(gp_steps *steps, const gp_node *roots, size_t count, gp_visitor *visit,
                       void *context) {
-    scheduler s = {steps, calloc(steps->count, sizeof(entry)), &s.first_in_walk, .visit = visit,
-                   context};
-    if (!s.entries) return GP_NO_MEMORY();
+    if (steps->scheduled < steps->count) {
+        free(steps->entries);
+        steps->entries = calloc(steps->capacity, sizeof(entry));
+        steps->scheduled = steps->entries ? steps->capacity : 0;
+    }
+    if (!steps->entries) return GP_NO_MEMORY();
+    scheduler s = {steps, steps->entries, &s.first_in_walk, .visit = visit, context};
     steps->walk++;
     for (size_t i = 0; i < count; i++)
         gp_steps_walk(steps, roots[i], list_node, &s);
@@ -101,6 +105,10 @@ gp_status gp_schedule(gp_steps *steps, const gp_node *roots, size_t count, gp_vi
             if (frees_a_value(&s, candidate)) place(&s, candidate);
         }
     }
-    free(s.entries);
+    s.entries[GP_ZERO_NODE] = (entry){0};
+    for (gp_node node = s.first_in_walk, next; node; node = next) {
+        next = s.entries[node].next_in_walk;
+        s.entries[node] = (entry){0};
+    }
     return GP_OK;
 }

@@ -38,6 +38,7 @@ gp_status gp_steps_open(gp_steps *steps, bool babybear) {
 void gp_steps_close(gp_steps *steps) {
     free(steps->at);
     free(steps->table);
+    free(steps->entries);
 }
 
 static gp_vertex vertex_of(const gp_steps *steps, gp_op step) {

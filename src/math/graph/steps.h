@@ -41,6 +41,8 @@ typedef struct {
     gp_node *table; /* open addressing over 2 * capacity entries; 0 is empty */
     bool failed;    /* for want of memory */
     uint32_t walk;
+    struct gp_entry *entries; /* the scheduler's, one for each of `scheduled` steps, and zeroed */
+    size_t scheduled;
 } gp_steps;
 
 gp_status gp_steps_open(gp_steps *steps, bool babybear);
