@@ -7,9 +7,9 @@ typedef struct {
 
 typedef struct {
     stretch rows;
+    value latest, fetched[3], *places;
     const gp_task *task;
     int registers; /* of a block, that hold any rows */
-    value latest, fetched[3], *places;
 } machine;
 
 static void load_line(block *out, const machine *m, const gp_bb *column) {

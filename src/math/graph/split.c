@@ -207,7 +207,7 @@ static gp_status lower_terms(splitter *s, size_t output) {
 /* An AIR's constraints read columns far apart, whose mean says little. Registers keep a compiled
  * routine's cells; pieces run side by side, and share them in the cache. */
 static gp_status regroup(splitter *s) {
-    gp_clustered *ranks = calloc(s->count, sizeof *ranks);
+    gp_clustered *ranks = calloc(s->count + 1, sizeof *ranks);
     if (!ranks) return GP_NO_MEMORY();
     for (size_t i = 0; i < s->count; i++)
         ranks[i] = (gp_clustered){s->terms[i].node, s->terms[i].tied};

@@ -93,8 +93,8 @@ static gp_sums open_traces(const stage *s) {
 }
 
 /* The tall traces go first, and keep the device busy while the host writes all scripts. */
-static void start_skip(stage *s) {
-    gp_batched_sums *batch = &s->batch;
+static void start_skip(const stage *s) {
+    const gp_batched_sums *batch = &s->batch;
     const size_t traces = batch->prover->shape->trace_count;
     size_t tall = 0;
     for (; tall < traces && gp_is_tall(batch->traces[tall].trace); tall++)

@@ -61,9 +61,10 @@ static inline size_t gp_sum_blocks(const gp_trace_sums *t) {
 }
 
 /* Starts the device on those of some traces. */
-void gp_sum_skip(gp_batched_sums *batch, const gp_trace_sums *first, const gp_trace_sums *end);
+void gp_sum_skip(const gp_batched_sums *batch, const gp_trace_sums *first,
+                 const gp_trace_sums *end);
 /* Writes each trace's `folded`, given the weights of a block's rows. */
-void gp_fold_skip(gp_batched_sums *batch, const gp_bb4 *weights);
+void gp_fold_skip(const gp_batched_sums *batch, const gp_bb4 *weights);
 
 /* skip.c */
 

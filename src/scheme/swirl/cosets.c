@@ -1,8 +1,8 @@
 /* The device's work for the first round of the constraints' sumcheck. */
 #include "scheme/swirl/constraints.h"
 
-/* The first holds 2^15 rows of a Keccak AIR, which fill an H100. */
-enum { AMPLE_CELLS = 3 << 26, FEW_CELLS = 1 << 20 };
+/* It holds 2^15 rows of a Keccak AIR, which fill an H100. */
+enum { AMPLE_CELLS = 3 << 26 };
 enum { ALIGNED = GP_ALIGNMENT / sizeof(gp_bb) };
 _Static_assert(GP_SWIRL_MAX_LOG_SKIP <= GP_MAX_LOG_PERIOD &&
                    GP_SWIRL_MAX_DEGREE <= GP_MAX_COSETS + 1,
@@ -16,7 +16,7 @@ static gp_block_pass blocks_of(const gp_batched_sums *batch, const gp_trace_sums
     return pass;
 }
 
-static void sum_on_domain(gp_batched_sums *batch, const gp_trace_sums *t,
+static void sum_on_domain(const gp_batched_sums *batch, const gp_trace_sums *t,
                           const gp_trace_sums *end) {
     gp_pass *pass = batch->passes;
     for (; t < end; t++) {
@@ -47,7 +47,7 @@ static size_t chunk_room(const gp_batched_sums *batch, const gp_trace_sums *t,
         all += chunk_cells(t, (size_t)1 << t->trace->log_lifted);
         most = gp_max(most, chunk_cells(t, (size_t)1 << prover->parameters->log_skip));
     }
-    return gp_min(all, gp_max(most, prover->strategy.leaves ? AMPLE_CELLS : FEW_CELLS));
+    return gp_min(all, gp_max(most, prover->strategy.leaves ? AMPLE_CELLS : 0));
 }
 
 static void run_chunks(const gp_batched_sums *batch, size_t count) {
@@ -69,7 +69,7 @@ static gp_pass chunk_pass(const gp_batched_sums *batch, const gp_trace_sums *t,
 }
 
 /* Chunks of different traces go together while they fit. */
-static void sum_on_cosets(gp_batched_sums *batch, const gp_trace_sums *t,
+static void sum_on_cosets(const gp_batched_sums *batch, const gp_trace_sums *t,
                           const gp_trace_sums *end) {
     gp_matrix room = gp_bb_matrix_new(batch->prover->device, 1, chunk_room(batch, t, end));
     size_t count = 0, used = 0;
@@ -94,12 +94,13 @@ static void sum_on_cosets(gp_batched_sums *batch, const gp_trace_sums *t,
     gp_matrix_free(&room);
 }
 
-void gp_sum_skip(gp_batched_sums *batch, const gp_trace_sums *first, const gp_trace_sums *end) {
+void gp_sum_skip(const gp_batched_sums *batch, const gp_trace_sums *first,
+                 const gp_trace_sums *end) {
     sum_on_domain(batch, first, end);
     sum_on_cosets(batch, first, end);
 }
 
-void gp_fold_skip(gp_batched_sums *batch, const gp_bb4 *weights) {
+void gp_fold_skip(const gp_batched_sums *batch, const gp_bb4 *weights) {
     const gp_swirl_prover *prover = batch->prover;
     size_t count = 0;
     for (const gp_trace_sums *t = batch->traces; t < batch->end; t++, count++) {
