@@ -17,6 +17,9 @@ use openvm_cpu_backend::CpuBackend;
 use openvm_stark_backend::keygen::types::MultiStarkProvingKey;
 use openvm_stark_backend::prover::ProvingContext;
 
+/// Of a frame, and of the skippable one that starts gpuprove's keys and proofs.
+const ZSTD_MAGICS: [u32; 2] = [0xFD2FB528, 0x184D2A57];
+
 #[derive(Parser)]
 #[command(about)]
 enum Command {
@@ -133,15 +136,24 @@ fn export(Export { circuit: mut case, output, params, log_n, seed }: Export) -> 
     }
 }
 
+fn verify(key: &Path, proof: &Path) -> Result<()> {
+    let read = |path: &Path| {
+        let bytes = read_bytes(path)?;
+        let packed = ZSTD_MAGICS.iter().any(|magic| bytes.starts_with(&magic.to_le_bytes()));
+        ensure!(!packed, "{} is compressed; unpack it with `zstd -dc`", path.display());
+        Ok(bytes)
+    };
+    upstream::verify_bytes(&read(key)?, &read(proof)?)
+        .with_context(|| format!("cannot verify {} with {}", proof.display(), key.display()))
+}
+
 fn main() -> Result<()> {
     match Command::parse() {
         Command::List => CASES.iter().for_each(|case| println!("{}", case.name)),
         Command::Export(options) => export(options)?,
         #[cfg(feature = "vm")]
         Command::Run(options) => run::run(options)?,
-        Command::Verify { key, proof } => {
-            upstream::verify_bytes(&read_bytes(&key)?, &read_bytes(&proof)?)?
-        }
+        Command::Verify { key, proof } => verify(&key, &proof)?,
     }
     Ok(())
 }
