@@ -1,13 +1,14 @@
 #include "base/input.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
+#include "base/failure.h"
 #include "gpuprove/util.h"
 
 #define READ_STEP ((size_t)1 << 20)
@@ -24,7 +25,7 @@ static gp_status read_stream(gp_input *input, int fd) {
             return GP_BAD_INPUT(input, "is larger than half of this machine's memory");
         if (!gp_buffer_reserve(buffer, READ_STEP)) return GP_NO_MEMORY();
         const ssize_t got = read(fd, (char *)buffer->data + buffer->size, READ_STEP);
-        if (got < 0) return GP_BAD_INPUT(input, "%s", strerror(errno));
+        if (got < 0) return gp_fail_errno(input->name, "");
         if (got == 0) break;
         buffer->size += (size_t)got;
     }
@@ -34,10 +35,10 @@ static gp_status read_stream(gp_input *input, int fd) {
 
 static gp_status read_file(gp_input *input, int fd) {
     struct stat info;
-    if (fstat(fd, &info)) return GP_BAD_INPUT(input, "%s", strerror(errno));
+    if (fstat(fd, &info)) return gp_fail_errno(input->name, "");
     if (!S_ISREG(info.st_mode) || info.st_size == 0) return read_stream(input, fd);
     const void *data = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (data == MAP_FAILED) return GP_BAD_INPUT(input, "%s", strerror(errno));
+    if (data == MAP_FAILED) return gp_fail_errno(input->name, "");
     input->opened = info;
     input->content = input->mapping = (gp_bytes){data, (size_t)info.st_size};
     return GP_OK;
@@ -54,6 +55,7 @@ static gp_status expand(gp_input *input, ZSTD_DCtx *context) {
         if (!gp_buffer_reserve(buffer, READ_STEP)) return GP_NO_MEMORY();
         ZSTD_outBuffer out = {(char *)buffer->data + buffer->size, READ_STEP, 0};
         awaited = ZSTD_decompressStream(context, &out, &in);
+        if (ZSTD_getErrorCode(awaited) == ZSTD_error_memory_allocation) return GP_NO_MEMORY();
         if (ZSTD_isError(awaited))
             return GP_BAD_INPUT(input, "the zstd data is damaged: %s", ZSTD_getErrorName(awaited));
         if (awaited && in.pos == in.size && out.pos < out.size)
@@ -85,7 +87,7 @@ gp_status gp_input_open(gp_input *input, const char *path) {
     } else {
         *input = (gp_input){.name = path};
         const int fd = open(path, O_RDONLY | O_CLOEXEC);
-        if (fd < 0) return GP_BAD_INPUT(input, "%s", strerror(errno));
+        if (fd < 0) return gp_fail_errno(input->name, "");
         const gp_status status = read_file(input, fd);
         close(fd);
         GP_TRY(status);

@@ -13,6 +13,8 @@ typedef struct {
     const char *path;
     FILE *stream;
     char target[PATH_MAX], temporary[PATH_MAX]; /* empty for a pipe or a device */
+    bool named;                                 /* whether `temporary` exists yet */
+    bool secret;
 } gp_output;
 
 /* Whether `path` looks writable, so that long work is not started in vain. */
@@ -23,6 +25,8 @@ bool gp_output_target(char target[PATH_MAX], const char *path);
 
 /* "-" is standard output. A symbolic link is followed, and a replaced file keeps its mode. */
 gp_status gp_output_open(gp_output *output, const char *path);
+/* Likewise for a file that only its owner may read, and that yields to one that is there. */
+gp_status gp_output_open_secret(gp_output *output, const char *path);
 /* If `status` is GP_OK and every output was written, puts them all in place; otherwise discards
  * them all. Returns the first failure. Outputs that are zeroed or failed to open are passed over.
  */

@@ -131,16 +131,19 @@ static gp_status print_publics(const gp_document *proof) {
     return status;
 }
 
-/* snarkjs's contracts take a proof of 24 words and then the inputs. ZKsync's take the inputs first,
- * and then 44 or 24 words. */
+/* Two lists of hexadecimal words, however spaced. snarkjs's contracts take a proof of 24 words and
+ * then the inputs. ZKsync's take the inputs first, and then 44 or 24 words. */
 static bool describe_calldata(const gp_input *input) {
     const gp_bytes text = input->content;
-    const uint8_t *split = memmem(text.data, text.size, "],[", 3);
-    if (!split || !(gp_starts_with(text, "[\"0x") || gp_starts_with(text, "[],[\"0x")))
-        return false;
-    size_t quotes[2] = {0};
-    for (const uint8_t *c = text.data; c < text.data + text.size; c++)
-        quotes[c > split] += *c == '"';
+    char marks[8] = "";
+    size_t count = 0, quotes[2] = {0}, words = 0;
+    for (size_t i = 0; i < text.size && count + 1 < sizeof marks; i++) {
+        const char c = (char)text.data[i];
+        if (c == '[' || c == ']' || c == '{' || (c == ',' && count == 2)) marks[count++] = c;
+        quotes[count > 2] += c == '"';
+        words += c == 'x' || c == 'X';
+    }
+    if (strcmp(marks, "[],[]") != 0 || !words || 2 * words != quotes[0] + quotes[1]) return false;
     const bool inputs_first = quotes[0] / 2 != 24;
     print_kind(input, "calldata");
     printf("proof words: %zu\n", quotes[inputs_first] / 2);
@@ -148,9 +151,10 @@ static bool describe_calldata(const gp_input *input) {
     return true;
 }
 
-static bool describe_report(const gp_input *input) {
+/* GP_BAD_FILE if it is none. */
+static gp_status describe_report(const gp_input *input) {
     cJSON *json;
-    if (gp_json_parse(&json, input->name, input->content) != GP_OK) return false;
+    GP_TRY(gp_json_parse(&json, input->name, input->content));
     const cJSON *stages = cJSON_GetObjectItem(json, "stages");
     const bool is_report = cJSON_IsArray(stages);
     if (is_report) {
@@ -160,7 +164,7 @@ static bool describe_report(const gp_input *input) {
         printf("stages: %d\n", cJSON_GetArraySize(stages));
     }
     cJSON_Delete(json);
-    return is_report;
+    return is_report ? GP_OK : GP_BAD_FILE;
 }
 
 /* Raw points would pass for values, so points are tried first. */
@@ -168,12 +172,14 @@ static gp_status describe_vector(const gp_options *options, const gp_input *inpu
     gp_field field = GP_BN254;
     if (options->value[GP_OPT_FIELD]) GP_TRY(gp_option_field(&field, options));
     gp_vector vector = {*input};
-    const bool points =
-        field == GP_BN254 && gp_vector_read(&vector, gp_points(), options->input_format) == GP_OK;
+    gp_status status = field == GP_BN254
+                           ? gp_vector_read(&vector, gp_points(), options->input_format)
+                           : GP_BAD_FILE;
+    const bool points = status == GP_OK;
     free(vector.owned);
     vector.owned = NULL;
-    const gp_status status =
-        points ? GP_OK : gp_vector_read(&vector, gp_values_of(field), options->input_format);
+    if (status == GP_BAD_FILE)
+        status = gp_vector_read(&vector, gp_values_of(field), options->input_format);
     free(vector.owned);
     GP_TRY(status);
     print_kind(input, points ? "points" : "values");
@@ -183,8 +189,11 @@ static gp_status describe_vector(const gp_options *options, const gp_input *inpu
 }
 
 static gp_status describe_document(gp_document *document, const gp_input *input) {
-    if (describe_calldata(input) || describe_report(input)) return GP_OK;
-    if (gp_document_read_publics(document, input) == GP_OK) {
+    gp_status status = describe_calldata(input) ? GP_OK : describe_report(input);
+    if (status != GP_BAD_FILE) return status;
+    status = gp_document_read_publics(document, input);
+    if (status == GP_DEVICE) return status;
+    if (status == GP_OK) {
         print_kind(input, "public inputs");
         return print_publics(document);
     }

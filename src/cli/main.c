@@ -53,6 +53,7 @@ static gp_status check_usage(gp_run *run, const gp_command *command) {
     GP_TRY(gp_claim_input(run->options.value[GP_OPT_HINTS]));
     GP_TRY(gp_claim_input(run->options.value[GP_OPT_SRS]));
     GP_TRY(gp_claim_input(run->options.value[GP_OPT_BATCH]));
+    GP_TRY(gp_claim_input(run->options.value[GP_OPT_RESUME]));
     GP_TRY(gp_make_folder(run->options.value[GP_OPT_OUT_DIR]));
     return gp_claim_output(run->options.value[GP_OPT_REPORT], "the report", GP_WRITES_PLAIN);
 }
@@ -97,5 +98,5 @@ int main(int argc, char **argv) {
     static gp_run run;
     const gp_status status = dispatch(&run, argc, argv);
     gp_run_free(&run);
-    return (int)status;
+    return gp_leave_process(status);
 }

@@ -34,6 +34,8 @@ static const struct {
     [GP_OPT_OUT_DIR] = {"out-dir", "DIR", "write each proof into DIR"},
     [GP_OPT_PUBLIC] = {"public", "FILE", "also write the public inputs, as JSON"},
     [GP_OPT_BATCH] = {"batch", "LIST", "read witness paths from LIST; print a JSON line for each"},
+    [GP_OPT_SHARD] = {"shard", "I/N", "prove every Nth witness, from number I, counting from 0"},
+    [GP_OPT_RESUME] = {"resume", "FILE", "skip what was proved with this secret file, or make it"},
     [GP_OPT_SPLIT] = {"split-proofs", NULL,
                       "have all devices share each proof, even if one would do"},
     [GP_OPT_LIST] = {"list", NULL, "list the polynomials"},
@@ -134,6 +136,15 @@ gp_status gp_options_choice(size_t *out, const gp_options *options, gp_option op
         snprintf(expected + used, sizeof expected - used, "%s%s", used ? before : "", names[*out]);
     }
     return bad_value(options, option, expected);
+}
+
+gp_status gp_options_part(uint64_t *index, uint64_t *count, const gp_options *options,
+                          gp_option option) {
+    const char *text = options->value[option];
+    if (!text || (gp_read_number(index, &text) && *text == '/' &&
+                  parse_number(count, text + 1, UINT32_MAX) && *index < *count))
+        return GP_OK;
+    return bad_value(options, option, "I/N, with I from 0 to N - 1");
 }
 
 gp_status gp_options_element(gp_element *out, const gp_options *options, gp_option option,

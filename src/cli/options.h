@@ -23,6 +23,8 @@ typedef enum {
     GP_OPT_OUT_DIR,
     GP_OPT_PUBLIC,
     GP_OPT_BATCH,
+    GP_OPT_SHARD,
+    GP_OPT_RESUME,
     GP_OPT_SPLIT,
     GP_OPT_LIST,
     GP_OPT_POLY,
@@ -83,6 +85,9 @@ gp_status gp_options_number(uint64_t *out, const gp_options *options, gp_option 
 /* The index of one of the names, in either case. */
 gp_status gp_options_choice(size_t *out, const gp_options *options, gp_option option,
                             const char *const *names, size_t count);
+/* "I/N", with I < N. */
+gp_status gp_options_part(uint64_t *index, uint64_t *count, const gp_options *options,
+                          gp_option option);
 /* Any element but zero. */
 gp_status gp_options_element(gp_element *out, const gp_options *options, gp_option option,
                              gp_field field);

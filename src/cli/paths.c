@@ -96,8 +96,9 @@ static bool is_precious(const gp_input *file, gp_output_kind kind) {
 
 static gp_status check_replaceable(const char *path, const char *purpose, gp_output_kind kind) {
     gp_input file;
-    gp_status status = GP_OK;
-    if (gp_input_open(&file, path) == GP_OK && is_precious(&file, kind))
+    const gp_status opened = gp_input_open(&file, path);
+    gp_status status = opened == GP_DEVICE ? opened : GP_OK;
+    if (opened == GP_OK && is_precious(&file, kind))
         status = GP_FAIL(GP_USAGE, "%s: is already %s; move it away, or choose another name for %s",
                          path, gp_description(&file), purpose);
     gp_input_close(&file);
@@ -116,6 +117,11 @@ gp_status gp_claim_output(const char *path, const char *purpose, gp_output_kind 
         GP_TRY(check_replaceable(path, purpose, kind));
     }
     return gp_output_check(path);
+}
+
+gp_status gp_claim_name(const char *path, const char *purpose) {
+    char target[PATH_MAX];
+    return path && gp_output_target(target, path) ? claim(path, target, purpose) : GP_OK;
 }
 
 bool gp_claim_contested(const char *path) {

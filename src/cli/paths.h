@@ -28,6 +28,8 @@ gp_status gp_claim_input(const char *path);
  * be writable, and may not replace a circuit, witness, ceremony or setup with another kind of file.
  */
 gp_status gp_claim_output(const char *path, const char *purpose, gp_output_kind kind);
+/* Only keeps others from claiming it: for an output that another process writes. */
+gp_status gp_claim_name(const char *path, const char *purpose);
 /* Whether a second claim of this path was refused. */
 bool gp_claim_contested(const char *path);
 void gp_claims_free(void);

@@ -1,6 +1,7 @@
 #include "format/json.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -58,7 +59,9 @@ gp_status gp_json_parse(cJSON **out, const char *file, gp_bytes text) {
     if (memchr(start, 0, text.size) || memmem(start, text.size, "\\u0000", 6))
         return GP_FAIL(GP_BAD_FILE, "%s: is not valid JSON: it holds a NUL character", file);
 
+    errno = 0;
     cJSON *json = cJSON_ParseWithLengthOpts(start, text.size, &stop, false);
+    if (!json && errno == ENOMEM) return GP_NO_MEMORY();
     while (json && stop < end && isspace((unsigned char)*stop))
         stop++;
     gp_status status = GP_OK;

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/disk.h"
 #include "gpuprove/util.h"
@@ -19,13 +18,10 @@
 
 /* The disk's room is claimed first, as a mapping could report its lack only by a signal. Making the
  * pages is most of the cost of writing, so it is done now, while a GPU is still starting. */
-static uint8_t *map_file(const char *path, size_t size) {
-    const int fd = open(path, O_RDWR | O_CLOEXEC);
-    if (fd < 0) return NULL;
+static uint8_t *map_file(int fd, size_t size) {
     uint8_t *mapping = fallocate(fd, 0, 0, (off_t)size)
                            ? MAP_FAILED
                            : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    close(fd);
     if (mapping == MAP_FAILED) return NULL;
 #pragma omp parallel for
     for (size_t at = 0; at < gp_min(size, MAX_TOUCHED_BYTES); at += SMALLEST_PAGE)
@@ -43,7 +39,7 @@ gp_status gp_vector_writer_open(gp_vector_writer *writer, gp_output *output, con
     } else {
         GP_TRY(gp_disk_check_room(output, writer->size));
         if (output->temporary[0] && writer->size > BUFFER_BYTES)
-            writer->mapping = map_file(output->temporary, writer->size);
+            writer->mapping = map_file(fileno(output->stream), writer->size);
         if (writer->mapping) return GP_OK;
     }
     writer->buffer = malloc(BUFFER_BYTES);

@@ -4,8 +4,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/failure.h"
 #include "base/log.h"
 #include "scheme/lanes.h"
+#include "scheme/seal.h"
 
 /* The items under way: one in each slot, one being read and one being delivered. */
 #define WINDOW(lanes) (GP_WITNESS_SLOTS * (lanes) + 2)
@@ -20,9 +22,10 @@ typedef struct {
     gp_task task;
     gp_input input;
     gp_witness witness;
+    gp_sealer sealer;
     char error[GP_MESSAGE_SIZE];
     size_t index;
-    lane *lane;  /* NULL if it fails before proving */
+    lane *lane;  /* NULL if it is skipped, or fails before proving */
     size_t turn; /* among its lane's items */
 } item;
 
@@ -48,7 +51,9 @@ struct pipeline {
     pthread_cond_t changed;
     /* 0 or 1: a sound witness, the lanes, the end of the reading, and that of the uploads. */
     size_t wanted, planned, exhausted, ended;
+    size_t interrupted, over; /* 0 or 1 */
     size_t read, handed, delivered;
+    size_t begun; /* 1 + the last item that a lane has begun */
     _Atomic size_t window;
     gp_status stop;
     char stop_message[GP_MESSAGE_SIZE];
@@ -112,6 +117,18 @@ static bool fetch(const pipeline *p, item *it) {
     return true;
 }
 
+/* Reads the witness, unless its proof is there. */
+static gp_status prepare(const pipeline *p, item *it) {
+    if (p->batch->sealing) {
+        gp_stage("seek proof");
+        it->sealer = gp_sealer_for(p->batch->sealing, p->whole->setup, it->input.content);
+        GP_TRY(gp_seal_find(it->sealer, &it->task.skipped, it->task.proof_path));
+        if (it->task.skipped) return GP_OK;
+        gp_stage("read witness");
+    }
+    return gp_prover_read(p->whole, &it->witness, &it->input);
+}
+
 /* `sound` items went before it. False if the batch has stopped. */
 static bool hand_over(pipeline *p, item *it, size_t sound) {
     if (!sound) p->first = &it->witness;
@@ -140,8 +157,7 @@ static void *read_all(void *argument) {
         it->index = i;
         it->lane = NULL;
         if (!fetch(p, it)) break;
-        if (it->task.status == GP_OK)
-            succeeds(it, gp_prover_read(p->whole, &it->witness, &it->input));
+        if (it->task.status == GP_OK) succeeds(it, prepare(p, it));
         gp_stage(NULL);
         publish(p, &p->read, i + 1);
     }
@@ -154,11 +170,20 @@ static void *upload_all(void *argument) {
     omp_set_num_threads(p->side_threads);
     for (size_t i = 0, sound = 0; await(p, &p->read, i + 1, FROM_READER); i++) {
         item *it = &p->items[i % RING];
-        if (it->task.status == GP_OK && !hand_over(p, it, sound++)) break;
+        if (it->task.status == GP_OK && !it->task.skipped && !hand_over(p, it, sound++)) break;
         publish(p, &p->handed, i + 1);
     }
     publish(p, &p->ended, 1);
     return NULL;
+}
+
+/* After an interruption, only an item that a begun one must wait for. */
+static bool begin(pipeline *p, const item *it) {
+    pthread_mutex_lock(&p->lock);
+    if (!p->interrupted) p->begun = gp_max(p->begun, it->index + 1);
+    const bool begins = it->index < p->begun;
+    pthread_mutex_unlock(&p->lock);
+    return begins;
 }
 
 static void *prove_lane(void *argument) {
@@ -169,6 +194,7 @@ static void *prove_lane(void *argument) {
     publish(p, &l->loaded, 1);
     for (size_t turn = 0; await(p, &l->uploaded, turn + 1, FROM_UPLOADER); turn++) {
         item *it = l->slots[turn % GP_WITNESS_SLOTS];
+        if (!begin(p, it)) break;
         gp_stages_of_proof((long)it->index);
         succeeds(it, gp_prover_prove(l->prover, &it->witness, turn, &it->task.proof));
         gp_stage(NULL);
@@ -178,6 +204,17 @@ static void *prove_lane(void *argument) {
     return NULL;
 }
 
+/* A seal must not name one witness on the proof of another. */
+static void finish(const pipeline *p, item *it) {
+    gp_task *task = &it->task;
+    const bool sealing = p->batch->sealing;
+    if (task->status == GP_OK && !task->skipped &&
+        succeeds(it, gp_prover_check(p->whole, &it->witness, &task->proof)) && sealing)
+        succeeds(it, gp_seal(it->sealer, &task->proof));
+    if ((task->status != GP_OK || sealing) && gp_input_changed(&it->input))
+        succeeds(it, GP_BAD_INPUT(&it->input, "the file changed while it was being proved"));
+}
+
 static void *deliver_all(void *argument) {
     pipeline *p = argument;
     omp_set_num_threads(p->side_threads);
@@ -185,10 +222,7 @@ static void *deliver_all(void *argument) {
         item *it = &p->items[i % RING];
         if (it->lane && !await(p, &it->lane->proved, it->turn + 1, FROM_OTHERS)) break;
         gp_stages_of_proof((long)i);
-        if (it->task.status == GP_OK)
-            succeeds(it, gp_prover_check(p->whole, &it->witness, &it->task.proof));
-        if (it->task.status != GP_OK && gp_input_changed(&it->input))
-            succeeds(it, GP_BAD_INPUT(&it->input, "the file changed while it was being proved"));
+        finish(p, it);
         gp_witness_free(&it->witness);
         gp_input_close(&it->input);
         gp_set_error("%s", it->error);
@@ -196,6 +230,20 @@ static void *deliver_all(void *argument) {
         gp_document_free(&it->task.proof);
         publish(p, &p->delivered, i + 1);
     }
+    return NULL;
+}
+
+/* The end of the batch wakes it too. */
+static void *watch(void *argument) {
+    pipeline *p = argument;
+    while (sem_wait(p->batch->interrupt) != 0) {
+    }
+    pthread_mutex_lock(&p->lock);
+    p->interrupted = 1;
+    const bool over = p->over;
+    pthread_mutex_unlock(&p->lock);
+    if (!over && await(p, &p->delivered, p->begun, FROM_OTHERS))
+        stop_on(p, GP_FAIL(GP_STOPPED, "stopped by SIGTERM"));
     return NULL;
 }
 
@@ -237,13 +285,19 @@ gp_status gp_batch_run(const gp_batch *batch, const gp_prover *prover) {
                     .window = WINDOW(1),
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .changed = PTHREAD_COND_INITIALIZER};
-    pthread_t reader, uploader, deliverer;
-    const bool reading = start(p, &reader, read_all, p),
+    pthread_t watcher, reader, uploader, deliverer;
+    const bool watching = batch->interrupt && start(p, &watcher, watch, p),
+               reading = start(p, &reader, read_all, p),
                uploading = start(p, &uploader, upload_all, p),
                delivering = start(p, &deliverer, deliver_all, p);
     prove_all(p);
     if (delivering) pthread_join(deliverer, NULL);
     if (uploading) pthread_join(uploader, NULL);
+    publish(p, &p->over, 1);
+    if (watching) {
+        sem_post(batch->interrupt);
+        pthread_join(watcher, NULL);
+    }
     if (reading && p->stop != GP_OK) pthread_cancel(reader);
     if (reading) pthread_join(reader, NULL);
 

@@ -5,13 +5,16 @@
 #define GP_SCHEME_BATCH_H
 
 #include <limits.h>
+#include <semaphore.h>
 
+#include "math/mac.h"
 #include "scheme/prover.h"
 
 typedef struct {
     char witness_path[PATH_MAX], proof_path[PATH_MAX];
     gp_status status;
-    gp_document proof; /* verified, if `status` is GP_OK */
+    bool skipped;      /* as its proof is there already */
+    gp_document proof; /* verified, if `status` is GP_OK and it is not skipped */
 } gp_task;
 
 typedef struct {
@@ -23,6 +26,10 @@ typedef struct {
      * stops the batch. */
     gp_status (*deliver)(void *context, const gp_task *task);
     bool split; /* whether the devices share each proof in any case */
+    /* Either may be NULL. */
+    const gp_mac_key
+        *sealing;     /* to seal proofs with, and to skip witnesses whose proof is sealed */
+    sem_t *interrupt; /* once posted, no proof begins, and GP_STOPPED follows those that have */
 } gp_batch;
 
 /* Loads the setup too. Returns only a fault that stopped the batch. */

@@ -11,14 +11,14 @@ _ENTRY = struct.Struct("<40sQQQ")
 PIECE = 4 << 20
 
 
-def _checksum(data, seed=0):
+def checksum(data, seed=0):
     return _xxh3(data, len(data), seed)
 
 
 def _section_checksum(data, version):
     piece = PIECE if version == 2 else len(data) + 1
     starts = enumerate(range(0, max(len(data), 1), piece))
-    return sum(_checksum(data[start : start + piece], number) for number, start in starts) % 2**64
+    return sum(checksum(data[start : start + piece], number) for number, start in starts) % 2**64
 
 
 def _text(field):
@@ -57,4 +57,4 @@ class Container:
             checksum = _section_checksum(data, self.version)
             table += _ENTRY.pack(name.encode(), start, len(data), checksum)
             body += data + bytes(-len(data) % 64)
-        return head + struct.pack("<Q", _checksum(table, _checksum(head))) + table + body
+        return head + struct.pack("<Q", checksum(table, checksum(head))) + table + body

@@ -1,10 +1,8 @@
-"""Slips of the hand, signals, and files that change or lie about their size."""
+"""Slips of the hand, and files that change or lie about their size."""
 
 import json
 import os
-import signal
 import subprocess
-import time
 
 import pytest
 
@@ -42,23 +40,6 @@ def test_messages_stay_out_of_files_when_standard_error_is_closed(tiny):
     tiny.run("export", "zkey", "circuit.setup", "-o", "open.zkey")
     tiny.run("export", "zkey", "circuit.setup", "-o", "shut.zkey", preexec_fn=lambda: os.close(2))
     assert tiny.read("shut.zkey") == tiny.read("open.zkey")
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_leaves_no_temporary_file(tiny, number):
-    """The program waits at a pipe that nobody reads, with its other output open."""
-    os.mkfifo(tiny.folder / "pipe")
-    before = tiny.snapshot()
-    with subprocess.Popen(
-        tiny.command(*PROVE, "-o", "new.proof", "--public", "pipe"),
-        cwd=tiny.folder,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
-    ) as process:
-        while process.poll() is None and not list(tiny.folder.glob(".gpuprove-*")):
-            time.sleep(0.01)
-        process.send_signal(number)
-        assert process.wait(TIMEOUT) == -number
-    assert tiny.snapshot() == before
 
 
 def test_a_setup_cut_short_under_a_batch_is_an_error(demo):

@@ -45,6 +45,16 @@ rigged_tests = {
     'several cards, emulated': [gpuprove_emulated, 'faults/test_cards.py'],
     'compiled gates, emulated': [gpuprove_emulated, 'faults/test_compiled_gates.py'],
 }
+# A sanitizer has its own allocator.
+if get_option('b_sanitize') == 'none'
+    gpuprove_faulty_host = executable(
+        'gpuprove_faulty_host',
+        'faults/faulty_host.c',
+        dependencies: [command_line, cuda_backend],
+        link_language: 'c',
+    )
+    rigged_tests += {'host faults': [gpuprove_faulty_host, 'faults/test_host_faults.py']}
+endif
 foreach name, parts : rigged_tests
     program = parts[0]
     test(

@@ -1,9 +1,10 @@
 """Boojum on emulated cards, whose gates are compiled and cached as a GPU's are."""
 
 import os
+import subprocess
 
 from boojum import PROVE, Fixture, unzstd
-from program import DEVICE
+from program import DEVICE, DONE, TIMEOUT
 
 LOOKUP = Fixture("lookup")
 
@@ -28,6 +29,17 @@ def test_kernels_are_compiled_once_and_again_if_damaged(cli, tmp_path_factory):
     without = machine(cache, no_compiler=1)
     cli.refuses(*PROVE, "--devices", 0, env=without, status=DEVICE, saying="there is no compiler")
     assert proves("0")
+
+
+def test_two_provers_share_a_cold_cache_and_a_proof_s_name(cli, tmp_path_factory):
+    cache = tmp_path_factory.mktemp("cache")
+    command = LOOKUP.set_up(cli).command(*PROVE, "--devices", 0)
+    rivals = [subprocess.Popen(command, cwd=cli.folder, env=machine(cache)) for _ in range(2)]
+    assert [rival.wait(TIMEOUT) for rival in rivals] == [DONE, DONE]
+    assert unzstd(cli.read("c.proof")) == LOOKUP.file("proof.bin")
+    assert {path.suffix for path in (cache / "gpuprove").iterdir()} == {".kernel"}
+    cli.run(*PROVE, "--devices", 0, env=machine(cache, no_compiler=1))
+    assert unzstd(cli.read("c.proof")) == LOOKUP.file("proof.bin")
 
 
 def test_circom_needs_no_compiler(tiny, tmp_path_factory):
