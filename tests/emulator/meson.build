@@ -44,13 +44,23 @@ emulated_backend = declare_dependency(
     dependencies: [dependency('threads'), dl],
 )
 
+test_kernels_emulated = executable(
+    'test_kernels_emulated',
+    kernel_test_sources,
+    dependencies: [core, emulated_backend, cmocka],
+)
+
+# Such a card hashes BabyBear without doubles.
+test(
+    'trees, CUDA emulated for sm_86',
+    test_kernels_emulated,
+    args: ['--quick', '--backend', 'cuda', 'matrix_cosets'],
+    env: {'EMULATED_CAPABILITY': '86'},
+)
+
 test(
     'kernels, CUDA emulated',
-    executable(
-        'test_kernels_emulated',
-        kernel_test_sources,
-        dependencies: [core, emulated_backend, cmocka],
-    ),
+    test_kernels_emulated,
     args: ['--quick', '--backend', 'cuda'],
     env: {'EMULATED_CARDS': '2', 'XDG_CACHE_HOME': meson.current_build_dir()},
     timeout: 600,

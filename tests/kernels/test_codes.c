@@ -61,13 +61,11 @@ static void check_encoding(gp_encoding e) {
     end_check();
 }
 
+/* Each size is a kernel of its own only on a GPU. */
 static void test_encoding(void) {
-    check_encoding((gp_encoding){2, 5, 2, .log_n = 19, 2, 22});
-    if (options.quick) {
-        check_encoding((gp_encoding){1, 1, 1, .log_n = 21, 4, 22});
-        return;
-    }
-    for (unsigned log_n = 20; log_n <= 24; log_n++)
+    check_encoding((gp_encoding){2, 5, 2, .log_n = 19, 4, 22});
+    const unsigned last = options.quick ? 19 : backend->in_use ? 24 : 20;
+    for (unsigned log_n = 20; log_n <= last; log_n++)
         check_encoding(
             (gp_encoding){1, 1 + random_below(7), 1, .log_n = log_n, (log_n + 3) % 5, log_n + 3});
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cpu/openings.h"
+#include "gpuprove/poseidon2_constants.h"
 
 #define P GP_GOLDILOCKS_P
 
@@ -77,6 +78,42 @@ static void test_bn254(void) {
         assert_int_equal(gp_solves(&puzzle, nonce), nonce == 1330);
 }
 
+static void mix_naively(gp_bb x[GP_BB_WIDTH], bool full) {
+    static const unsigned CIRCULANT[] = {2, 3, 1, 1};
+    uint64_t sums[GP_BB_WIDTH] = {0};
+    for (int i = 0; i < GP_BB_WIDTH; i++) {
+        for (int j = 0; j < GP_BB_WIDTH; j++)
+            sums[i] += (uint64_t)x[j] *
+                       (full ? CIRCULANT[(j + GP_BB_WIDTH - i) % 4] << (i / 4 == j / 4) : 1);
+        const gp_bb diagonal =
+            gp_bb_mul(GP_BABYBEAR_P + GP_BB_FACTORS[i], gp_bb_inv(1u << GP_BB_SHIFTS[i]));
+        sums[i] += full ? 0 : gp_bb_mul(x[i], diagonal);
+    }
+    for (int i = 0; i < GP_BB_WIDTH; i++)
+        x[i] = gp_bb_from_u64(sums[i]);
+}
+
+/* Against its definition. Upstream's proofs check the constants. */
+static void test_babybear(void) {
+    for (gp_bb trial = 0; trial < 200; trial++) {
+        gp_bb state[GP_BB_WIDTH], expected[GP_BB_WIDTH];
+        for (int i = 0; i < GP_BB_WIDTH; i++)
+            state[i] = expected[i] =
+                trial < 2 ? trial * (GP_BABYBEAR_P - 1) : (gp_bb)random_below(GP_BABYBEAR_P);
+        const gp_bb *constant = GP_BB_CONSTANTS;
+        mix_naively(expected, true);
+        for (int round = -GP_HALF_FULL_ROUNDS; round < GP_BB_PARTIAL_ROUNDS + GP_HALF_FULL_ROUNDS;
+             round++) {
+            const bool full = round < 0 || round >= GP_BB_PARTIAL_ROUNDS;
+            for (int i = 0; i < (full ? GP_BB_WIDTH : 1); i++)
+                expected[i] = gp_bb_pow(gp_bb_add(expected[i], *constant++), 7);
+            mix_naively(expected, full);
+        }
+        gp_poseidon2_bb(state);
+        assert_memory_equal(state, expected, sizeof state);
+    }
+}
+
 /* The known answers of zkhash and gnark-crypto. */
 static void test_swirl_bn254(void) {
     gp_fr state[GP_FR_WIDTH] = {gp_fr_zero(), gp_fr_from_u64(1), gp_fr_from_u64(2)};
@@ -131,6 +168,7 @@ const test_case POSEIDON2_CASES[] = {
     {"Goldilocks and its extension", test_arithmetic},
     {"Poseidon2 over Goldilocks", test_goldilocks},
     {"Poseidon2 over BN254", test_bn254},
+    {"Poseidon2 over BabyBear", test_babybear},
     {"Poseidon2 over BN254 for SWIRL", test_swirl_bn254},
     {"Opened rows of SWIRL's trees, many at once", test_openings},
     {0},

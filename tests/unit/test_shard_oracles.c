@@ -1,5 +1,7 @@
-/* Oracles, on any number of shards and under memory limits. */
+/* Oracles and codewords, on any number of shards and under memory limits. */
 #include "matrices.h"
+
+#include "device/matrix/codeword.h"
 
 enum { COLUMNS = 3, MAX_ROWS = 32, MAX_WIDTH = 16, MAX_LEVELS = 12, MAX_QUERIES = 40 };
 
@@ -119,6 +121,71 @@ static void combining(trial *t) {
     if (is_real(t)) compare("the sum at a point", 0, &found, &expected, sizeof found);
 }
 
+enum { MAX_CODE_ROWS = 8, MAX_CODE_WIDTH = 52, CODE_QUERIES = 3 };
+
+static void note_arrival(void *arrived, size_t end) {
+    assert_true(end >= *(size_t *)arrived);
+    *(size_t *)arrived = end;
+}
+
+static gp_bb codeword_value(const gp_bb *coefficients, size_t n, gp_code code, size_t row) {
+    const gp_bb x = gp_bb_pow(gp_bb_root(code.log_rows), row);
+    gp_bb sum = 0;
+    while (n--)
+        sum = gp_bb_add(gp_bb_mul(sum, x), coefficients[n]);
+    return sum;
+}
+
+/* Wide enough for either sponge to pause. Without paths, any row may be named. */
+static void codewords(trial *t) {
+    const unsigned log_n = gp_log2_up(t->n);
+    gp_code code = {draw_below(t, 4) ? GP_POSEIDON2_BABYBEAR : GP_POSEIDON2_BABYBEAR_BN254};
+    code.log_block = (unsigned)draw_below(t, log_n + 1);
+    code.log_rows = log_n + (unsigned)draw_below(t, 3);
+    code.log_group = (unsigned)draw_below(t, log_n + 1);
+    code.kept = draw_below(t, 2);
+    const size_t width = 1 + draw_below(t, MAX_CODE_WIDTH), group = (size_t)1 << code.log_group;
+    const bool arriving = draw_below(t, 2), with_paths = draw_below(t, 4);
+    const unsigned depth = code.log_rows - code.log_group;
+    gp_bb cells[MAX_CODE_ROWS * MAX_CODE_WIDTH],
+        found[CODE_QUERIES * MAX_CODE_ROWS * MAX_CODE_WIDTH];
+    for (size_t i = 0; i < t->n * width; i++)
+        cells[i] = (gp_bb)draw_below(t, GP_BABYBEAR_P);
+    uint32_t rows[CODE_QUERIES];
+    for (size_t q = 0; q < CODE_QUERIES; q++)
+        rows[q] =
+            (uint32_t)draw_below(t, (size_t)1 << (with_paths ? depth : code.log_rows)) * is_real(t);
+
+    const gp_matrix columns = gp_bb_matrix_new(t->device, t->n, width);
+    gp_matrix_write(columns, cells, t->n * width);
+    gp_codeword codeword;
+    size_t arrived = 0;
+    const gp_arrival arrival = {note_arrival, &arrived};
+    const gp_digest root = gp_commit_codeword(&codeword, columns, code, arriving ? &arrival : NULL);
+    assert_int_equal(arrived, arriving * t->n * width);
+    gp_digest paths[CODE_QUERIES * MAX_LEVELS];
+    gp_codeword_open(found, with_paths ? paths : NULL, &codeword, rows, CODE_QUERIES);
+    gp_matrix_encode_blocks(columns, columns, code.log_block);
+    gp_matrix_read(cells, columns);
+    for (size_t q = 0; is_real(t) && q < CODE_QUERIES; q++) {
+        const gp_bb *leaf = found + q * group * width;
+        for (size_t i = 0; i < group * width; i++)
+            compare("a leaf", i, &leaf[i],
+                    &(gp_bb){codeword_value(cells + i % width * t->n, t->n, code,
+                                            rows[q] + (i / width << depth))},
+                    sizeof *leaf);
+        if (!with_paths) continue;
+        const gp_digest top =
+            gp_hash_path(code.hash, gp_hash_rows(code.hash, leaf, width, code.log_group), rows[q],
+                         paths + q * depth, depth);
+        compare("the paths", q, &top, &root, sizeof root);
+    }
+}
+
+static void test_codewords(void) {
+    run_powers_of_two(codewords, gp_log2_up(MAX_CODE_ROWS));
+}
+
 static void test_polynomials(void) {
     run_powers_of_two(polynomials, 5);
 }
@@ -135,5 +202,6 @@ const test_case SHARD_ORACLE_CASES[] = {
     {"oracles: of polynomials", test_polynomials},
     {"oracles: of values in groups", test_values},
     {"oracles: combined by graphs", test_combining},
+    {"oracles: SWIRL's codewords", test_codewords},
     {0},
 };

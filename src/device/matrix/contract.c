@@ -12,7 +12,7 @@ gp_span gp_span_new(gp_device *device, size_t length) {
 
 /* Room on the host for a column's parts. */
 static gp_bb *new_parts(gp_span span) {
-    gp_bb *parts = malloc((span.length + 1) * sizeof(gp_bb4));
+    gp_bb *parts = malloc((span.length + 1) * GP_BB4_DEGREE * sizeof *parts);
     if (!parts) gp_device_note(span.column.device, GP_NO_MEMORY());
     return parts;
 }
