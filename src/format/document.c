@@ -109,15 +109,18 @@ gp_status gp_document_publics(gp_fr **values, const gp_document *proof) {
     return reader.status;
 }
 
+static ssize_t append(void *buffer, const char *data, size_t size) {
+    gp_buffer_append(buffer, data, size);
+    return (ssize_t)size;
+}
+
+/* A stream from open_memstream would drop bytes without a sign when memory runs out. */
 gp_status gp_document_attach(gp_document *key, const gp_container *sections) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&bytes, &size);
+    FILE *stream = fopencookie(&key->attachment, "w", (cookie_io_functions_t){.write = append});
     if (!stream) return GP_NO_MEMORY();
     gp_container_write(stream, sections);
-    const bool written = !ferror(stream), closed = fclose(stream) == 0;
-    key->attachment = (gp_buffer){bytes, size, size};
-    return written && closed ? GP_OK : GP_NO_MEMORY();
+    fclose(stream);
+    return key->attachment.failed ? GP_NO_MEMORY() : GP_OK;
 }
 
 static gp_status print_header(gp_buffer *out, const gp_document *document) {

@@ -64,7 +64,7 @@ def survives_refusals(cli, log, *line, threads=1):
             right = done.returncode == DEVICE and told and whole
         if not right:
             wrong.append(f"{site} {turn}: status {done.returncode}: {done.stderr.decode()}")
-    print(f"{refused} refusals")
+    print(f"refused {refused} of {log.stat().st_size // 8} requests")
     assert refused
     assert not wrong, "\n".join(wrong)
 
