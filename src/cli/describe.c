@@ -3,6 +3,7 @@
 
 #include "cli/vectors.h"
 #include "format/r1cs.h"
+#include "format/swirl.h"
 #include "format/wtns.h"
 #include "math/u256.h"
 
@@ -188,6 +189,16 @@ static gp_status describe_vector(const gp_options *options, const gp_input *inpu
     return GP_OK;
 }
 
+static void print_air(void *context, const gp_swirl_presence *air) {
+    (void)context;
+    printf("AIR %zu: 2^%u rows, %zu public\n", air->id, air->log_height,
+           air->publics.size / sizeof(uint32_t));
+    for (size_t i = 0; i < air->roots.size / GP_SWIRL_DIGEST_SIZE; i++) {
+        const gp_u256 bytes = gp_u256_from_big_endian(air->roots.data + i * GP_SWIRL_DIGEST_SIZE);
+        printf("AIR %zu, cached root %zu: %s\n", air->id, i, gp_u256_hex(bytes).text + 2);
+    }
+}
+
 static gp_status describe_document(gp_document *document, const gp_input *input) {
     gp_status status = describe_calldata(input) ? GP_OK : describe_report(input);
     if (status != GP_BAD_FILE) return status;
@@ -205,6 +216,8 @@ static gp_status describe_document(gp_document *document, const gp_input *input)
     printf("scheme: %s\n", scheme->name);
     if (!scheme->transparent && (input->header.data || document->kind == GP_KEY))
         printf("test SRS: %s\n", yes_no(document->test_srs));
+    if (document->kind == GP_PROOF && gp_is_swirl(document))
+        gp_swirl_visit(gp_buffer_bytes(&document->bincode), print_air, NULL);
     if (document->kind == GP_PROOF) return document->publics ? print_publics(document) : GP_OK;
     printf("public signals: %zu\n", document->public_count);
     printf("domain: %zu\n", (size_t)1 << document->log_n);

@@ -161,6 +161,7 @@ static gp_status run_prove(gp_run *run) {
     run->options.device.overlaps = run->file_count != 2;
     GP_TRY(gp_device_open(&run->device, &options->device));
     GP_TRY(gp_setup_open(&run->setup, input));
+    GP_TRY(gp_document_check_path(options->value[GP_OPT_OUTPUT], run->setup.circuit->scheme->name));
     if (options->insecure_seed && !run->setup.circuit->scheme->transparent)
         gp_log(GP_WARNING, "with --insecure-seed a proof does not hide its witness");
 

@@ -60,6 +60,7 @@ static gp_status run_setup(gp_run *run) {
         GP_TRY(gp_ceremony_open(&run->ceremony, srs_file));
     }
     GP_TRY(name_outputs(&setup_path, &key_path, run));
+    GP_TRY(gp_document_check_path(key_path, scheme->name));
 
     GP_TRY(gp_device_open(&run->device, &options->device));
     GP_TRY(scheme->import(&run->setup.circuit, circuit_file));

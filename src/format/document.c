@@ -157,7 +157,7 @@ static gp_status write_frames(FILE *stream, gp_bytes header, gp_bytes body, int 
 /* serde_json writes no white space, not even a last newline. */
 gp_status gp_document_print(gp_buffer *out, const gp_document *document) {
     if (gp_is_swirl(document))
-        return GP_FAIL(GP_USAGE, "a SWIRL %s has no JSON form",
+        return GP_FAIL(GP_USAGE, "%s: a SWIRL %s has no JSON form", document->name,
                        gp_document_kind_name(document->kind));
     if (document->body && !gp_is_record(document)) return gp_json_print(out, document->body);
     cJSON *made = document->body ? NULL : gp_boojum_json(document);
@@ -167,6 +167,16 @@ gp_status gp_document_print(gp_buffer *out, const gp_document *document) {
     gp_buffer_append(out, text, strlen(text));
     cJSON_free(text);
     return out->failed ? GP_NO_MEMORY() : GP_OK;
+}
+
+static bool names_json(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".json") == 0;
+}
+
+gp_status gp_document_check_path(const char *path, const char *scheme) {
+    if (!path || !names_json(path) || strcmp(scheme, GP_SWIRL_NAME) != 0) return GP_OK;
+    return GP_FAIL(GP_USAGE, "%s: SWIRL's keys and proofs have no JSON form", path);
 }
 
 static bool is_stored_as_it_stands(const gp_document *document) {
@@ -181,8 +191,7 @@ gp_status gp_document_encode(gp_buffer *out, const gp_document *document) {
 
 /* SWIRL's proofs have megabytes, and next to nothing that compresses. */
 gp_status gp_document_write(const gp_output *output, const gp_document *document) {
-    const char *extension = strrchr(output->path, '.');
-    const bool bare = extension && strcasecmp(extension, ".json") == 0;
+    const bool bare = names_json(output->path);
     const bool binary = !bare && is_stored_as_it_stands(document);
     const int level = gp_is_swirl(document) && document->kind == GP_PROOF ? -20 : 3;
     gp_buffer header = {0}, body = {0};

@@ -45,6 +45,8 @@ gp_status gp_document_attach(gp_document *key, const gp_container *sections);
 gp_status gp_document_print(gp_buffer *out, const gp_document *document);
 /* Appends the body as gpuprove's files hold it. */
 gp_status gp_document_encode(gp_buffer *out, const gp_document *document);
+/* Fails if the path, which may be NULL, asks for JSON of a scheme that has none. */
+gp_status gp_document_check_path(const char *path, const char *scheme);
 /* Writes the body alone to a path that ends in .json. */
 gp_status gp_document_write(const gp_output *output, const gp_document *document);
 void gp_document_free(gp_document *document);

@@ -7,31 +7,41 @@ bool gp_is_swirl(const gp_document *document) {
     return strcmp(document->scheme, GP_SWIRL_NAME) == 0;
 }
 
-/* Goes through the start of a proof. Its public values are added to `publics` unless that is NULL.
- */
-static bool read_start(cJSON **publics, gp_bytes proof) {
+static gp_swirl_presence take_trace(gp_cursor *in, size_t id) {
+    const uint32_t log_height = gp_take_u32(in);
+    return (gp_swirl_presence){id, log_height,
+                               gp_take(in, (size_t)gp_take_u32(in) * GP_SWIRL_DIGEST_SIZE)};
+}
+
+/* The public values follow all the traces, so those are gone through twice. */
+bool gp_swirl_visit(gp_bytes proof, gp_swirl_visitor *visit, void *context) {
     gp_cursor in = {proof};
     if (gp_take_u32(&in) != GP_SWIRL_CODEC_VERSION) return false;
     gp_take(&in, GP_SWIRL_DIGEST_SIZE);
     const size_t airs = gp_take_u32(&in);
-    const gp_bytes present = gp_take(&in, gp_div_up(airs, 8));
-    for (size_t i = 0; i < airs && !in.overrun; i++) {
-        if (!(present.data[i / 8] >> i % 8 & 1)) continue;
-        gp_take_u32(&in);
-        gp_take(&in, (size_t)gp_take_u32(&in) * GP_SWIRL_DIGEST_SIZE);
-    }
+    const uint8_t *present = gp_take(&in, gp_div_up(airs, 8)).data;
+    gp_cursor traces = in;
+    for (size_t id = 0; id < airs && !in.overrun; id++)
+        if (present[id / 8] >> id % 8 & 1) take_trace(&in, id);
     if (!airs || gp_take_u32(&in) != airs) return false;
-    for (size_t i = 0; i < airs && !in.overrun; i++) {
-        gp_cursor values = {gp_take(&in, (size_t)gp_take_u32(&in) * sizeof(uint32_t))};
-        while (publics && values.rest.size)
-            gp_json_push(publics, cJSON_CreateString(
-                                      gp_u256_decimal((gp_u256){{gp_take_u32(&values)}}).text));
+    for (size_t id = 0; id < airs && !in.overrun; id++) {
+        const gp_bytes publics = gp_take(&in, (size_t)gp_take_u32(&in) * sizeof(uint32_t));
+        if (!visit || !(present[id / 8] >> id % 8 & 1)) continue;
+        gp_swirl_presence air = take_trace(&traces, id);
+        air.publics = publics;
+        visit(context, &air);
     }
     return !in.overrun;
 }
 
+static void add_publics(void *list, const gp_swirl_presence *air) {
+    for (gp_cursor values = {air->publics}; values.rest.size;)
+        gp_json_push(list,
+                     cJSON_CreateString(gp_u256_decimal((gp_u256){{gp_take_u32(&values)}}).text));
+}
+
 bool gp_swirl_is_proof(const gp_input *input) {
-    return read_start(NULL, input->content);
+    return gp_swirl_visit(input->content, NULL, NULL);
 }
 
 gp_status gp_swirl_adopt(gp_document *document, gp_document_kind kind) {
@@ -40,7 +50,7 @@ gp_status gp_swirl_adopt(gp_document *document, gp_document_kind kind) {
     snprintf(document->scheme, sizeof document->scheme, GP_SWIRL_NAME);
     if (kind == GP_KEY || document->publics) return GP_OK;
     document->publics = cJSON_CreateArray();
-    read_start(&document->publics, gp_buffer_bytes(&document->bincode));
+    gp_swirl_visit(gp_buffer_bytes(&document->bincode), add_publics, &document->publics);
     return document->publics ? GP_OK : GP_NO_MEMORY();
 }
 

@@ -18,4 +18,15 @@ gp_status gp_swirl_take_body(gp_document *document, gp_bytes body);
  * own: those of all AIRs in one list. */
 gp_status gp_swirl_adopt(gp_document *document, gp_document_kind kind);
 
+/* What a proof says of an AIR that is present. */
+typedef struct {
+    size_t id;
+    uint32_t log_height;
+    gp_bytes roots, publics; /* the first are those of its cached parts */
+} gp_swirl_presence;
+
+typedef void gp_swirl_visitor(void *context, const gp_swirl_presence *air);
+/* Visits those AIRs in order, if the proof has a sound start. `visit` may be NULL. */
+bool gp_swirl_visit(gp_bytes proof, gp_swirl_visitor *visit, void *context);
+
 #endif

@@ -8,6 +8,18 @@ gp_bb4 gp_square_times(gp_bb4 x, unsigned times) {
     return x;
 }
 
+void gp_list_powers(gp_bb4 *out, size_t count, gp_bb4 x) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = i ? gp_bb4_mul(out[i - 1], x) : gp_bb4_of(1);
+}
+
+gp_bb4 gp_dot(const gp_bb4 *a, const gp_bb4 *b, size_t count) {
+    gp_bb4 sum = {{0}};
+    for (size_t i = 0; i < count; i++)
+        sum = gp_bb4_mul_add(a[i], b[i], sum);
+    return sum;
+}
+
 gp_bb4 gp_horner(const gp_bb4 *coefficients, size_t count, gp_bb4 x) {
     const bool is_base = gp_bb4_equal(x, gp_bb4_of(x.c[0]));
     gp_bb4 sum = {{0}};
@@ -32,6 +44,22 @@ gp_bb4 gp_through(const gp_bb4 *values, size_t count, gp_bb4 x) {
         if (i) factorial = gp_bb_mul(factorial, (gp_bb)i);
     }
     return gp_bb4_scale(sum, gp_bb_inv(factorial));
+}
+
+void gp_skip_coefficients(gp_bb4 *out, const gp_bb4 *values, unsigned l) {
+    const gp_bb root = gp_bb_inv(gp_bb_root(l));
+    gp_bb x = 1, scale = gp_bb_inv(1u << l);
+    for (size_t i = 0; i < (size_t)1 << l; i++, x = gp_bb_mul(x, root)) {
+        gp_bb4 sum = {{0}};
+        for (size_t j = (size_t)1 << l; j--;)
+            sum = gp_bb4_add(gp_bb4_scale(sum, x), values[j]);
+        out[i] = gp_bb4_scale(sum, scale);
+    }
+}
+
+void gp_cube_point(gp_bb4 *out, unsigned l, const gp_bb4 *x, unsigned n) {
+    for (unsigned i = 0; i < l + n; i++)
+        out[i] = i < l ? gp_square_times(x[0], i) : x[1 + i - l];
 }
 
 static gp_bb4 eq_line(gp_bb4 x, gp_bb4 y) {

@@ -7,10 +7,17 @@
 
 /* x^(2^times) */
 gp_bb4 gp_square_times(gp_bb4 x, unsigned times);
+/* From x^0 on. */
+void gp_list_powers(gp_bb4 *out, size_t count, gp_bb4 x);
+gp_bb4 gp_dot(const gp_bb4 *a, const gp_bb4 *b, size_t count);
 /* The value of `count` coefficients. */
 gp_bb4 gp_horner(const gp_bb4 *coefficients, size_t count, gp_bb4 x);
 /* The value of the polynomial that has `count` values at 0, 1, 2 and so on. */
 gp_bb4 gp_through(const gp_bb4 *values, size_t count, gp_bb4 x);
+/* Those of the polynomial with these values on D. */
+void gp_skip_coefficients(gp_bb4 *out, const gp_bb4 *values, unsigned l);
+/* The l + n coordinates x[0], x[0]^2, x[0]^4, ..., then x[1] to x[n]. */
+void gp_cube_point(gp_bb4 *out, unsigned l, const gp_bb4 *x, unsigned n);
 
 /* The product of x[i] y[i] + (1 - x[i])(1 - y[i]). */
 gp_bb4 gp_eq_cube(const gp_bb4 *x, const gp_bb4 *y, unsigned n);

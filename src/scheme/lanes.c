@@ -7,21 +7,23 @@
 
 /* The first `count` of `shards`. On failure, the last lane is the one that failed. */
 static gp_status open_apart(gp_lanes *lanes, const gp_prover *whole, const size_t *shards,
-                            size_t count) {
+                            size_t count, bool may_spill) {
     for (size_t i = 0; i < count; i++) {
         gp_prover *own = &lanes->provers[lanes->count++];
         *own = *whole;
         if (whole->proofs != SIZE_MAX) own->proofs = gp_div_up(whole->proofs - i, count);
         GP_TRY(gp_device_alone(&own->device, whole->device, shards[i]));
         if (i > 0) GP_TRY(gp_setup_reopen(&own->own_circuit, whole->setup));
-        GP_TRY(gp_prover_reserve(own, false));
+        GP_TRY(gp_prover_reserve(own, may_spill));
     }
     gp_log(GP_DETAIL, "%zu devices take whole proofs in turn", count);
     return GP_OK;
 }
 
-/* Leaves out each device that cannot hold a whole proof. False if none can. */
-static bool open_those_that_fit(gp_lanes *lanes, const gp_prover *whole, int threads) {
+/* Leaves out each device that cannot hold a whole proof. False if none can. A shaped proof gains
+ * nothing from being shared, so then each device spills. */
+static bool open_those_that_fit(gp_lanes *lanes, const gp_prover *whole, int threads,
+                                bool may_spill) {
     const size_t all = gp_device_shard_count(whole->device);
     size_t shards[GP_MAX_SHARDS];
     for (size_t i = 0; i < all; i++)
@@ -31,7 +33,7 @@ static bool open_those_that_fit(gp_lanes *lanes, const gp_prover *whole, int thr
         const size_t count = gp_min(left, whole->proofs);
         lanes->threads = (int)gp_max((size_t)threads / count, 1);
         omp_set_num_threads(lanes->threads);
-        if (open_apart(lanes, whole, shards, count) == GP_OK) {
+        if (open_apart(lanes, whole, shards, count, may_spill) == GP_OK) {
             if (left < all)
                 gp_log(GP_INFO, "left out %zu of %zu devices: %s", all - left, all, reason);
             return true;
@@ -41,6 +43,7 @@ static bool open_those_that_fit(gp_lanes *lanes, const gp_prover *whole, int thr
                 (left - lanes->count) * sizeof *shards);
         gp_lanes_close(lanes);
     }
+    if (!may_spill && whole->model) return open_those_that_fit(lanes, whole, threads, true);
     gp_log(GP_DETAIL, "the devices share each proof, as none can alone: %s", reason);
     return false;
 }
@@ -50,7 +53,7 @@ gp_status gp_lanes_open(gp_lanes *lanes, const gp_prover *whole, bool split) {
     GP_TRY(gp_device_ready(whole->device));
     const int threads = omp_get_max_threads();
     const bool several = gp_device_shard_count(whole->device) > 1 && whole->proofs > 1;
-    if (several && !split && open_those_that_fit(lanes, whole, threads)) return GP_OK;
+    if (several && !split && open_those_that_fit(lanes, whole, threads, false)) return GP_OK;
     omp_set_num_threads(threads);
     *lanes = (gp_lanes){{*whole}, 1, threads, whole->device};
     return gp_prover_reserve(lanes->provers, true);

@@ -171,6 +171,8 @@ static gp_status reserve_first(gp_prover *prover, const attempt *best_first, siz
         status = reserve(prover, best_first[i].thrift, old_room, old_bytes);
         if (status == GP_OK) break;
     }
+    if (status != GP_OK && is_shaped(prover) && prover->model)
+        return GP_FAIL(status, "%s: %s", prover->model->name, gp_error());
     GP_TRY(status);
     gp_device_expect(prover->device, prover->proofs == SIZE_MAX ? 0 : prover->proofs);
     tell_strategy(prover);
@@ -206,7 +208,6 @@ gp_status gp_prover_reserve(gp_prover *prover, bool may_spill) {
         {{0}, 1},
         {{.cuts = true}, 1, leanest},
     };
-    prover->may_spill = may_spill;
     if (scheme->shaped) return reserve_first(prover, with_shapes, GP_COUNT(with_shapes));
     return scheme->transparent ? reserve_first(prover, with_trees, GP_COUNT(with_trees))
                                : reserve_first(prover, with_srs, GP_COUNT(with_srs));
@@ -251,7 +252,7 @@ static gp_status settle(gp_prover *prover, const gp_witness *witness, size_t ind
     if (outgrown || witness->room > prover->room) {
         gp_log(GP_DETAIL, "%s needs more memory than those before it", witness->name);
         prover->model = witness;
-        status = gp_prover_reserve(prover, prover->may_spill);
+        status = gp_prover_reserve(prover, true);
         if (status == GP_OK) status = gp_prover_load(prover);
     }
     prover->lost = status != GP_OK;

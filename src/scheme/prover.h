@@ -27,7 +27,6 @@ typedef struct {
 
     gp_circuit *own_circuit; /* in place of the setup's, which can be on only one device */
     gp_strategy strategy;
-    bool may_spill;
     bool lost; /* whether its memory is gone, as the last reservation failed */
     /* With shapes: the cells of a slot, and the bytes that a plan adds for larger proofs. */
     size_t room, spare;

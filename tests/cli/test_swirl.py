@@ -38,7 +38,8 @@ def test_only_upstreams_encoding_is_exported(cli):
     cli.refuses("export", "json", "c.vk", status=USAGE, saying="key has no JSON form")
     cli.refuses("export", "bincode", "c.proof", status=USAGE, saying="export it as native")
     cli.refuses("export", "calldata", "c.proof", status=USAGE, saying="has no contract")
-    cli.refuses(*PROVE, "-o", "proof.json", status=USAGE, saying="proof has no JSON form")
+    cli.refuses(*PROVE, "-o", "proof.json", status=USAGE, saying="proof.json: .* no JSON form")
+    cli.refuses(*SETUP, "--vk", "key.json", status=USAGE, saying="key.json: .* no JSON form")
     cli.refuses(*SETUP, "--insecure-test-srs", status=USAGE, saying="needs no SRS")
     cli.refuses(*SETUP, "--hints", "c.witness", status=USAGE, saying="needs no hint file")
 
@@ -148,7 +149,7 @@ def test_a_segment_beyond_the_limit_ends_the_batch(cli):
     names = list(segments_of_many_shapes(cli))
     limit = cli.least_limit("prove", "c.setup", "3") - 1
     log = cli.run("prove", "c.setup", *names, "--memory-limit", limit, status=DEVICE).stderr
-    assert f"not enough memory: {limit + 1} bytes" in log
+    assert re.search(f"error: 3: .*not enough memory: {limit + 1} bytes", log)
     assert {path.stem for path in cli.folder.glob("*.proof")} == set("012")
 
 

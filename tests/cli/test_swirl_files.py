@@ -33,7 +33,12 @@ def test_files_are_described(cli):
     assert (key["hash"], key["queries"], key["bits of work"]) == ("poseidon2", "10", "1")
     assert cli.describe("c.witness")["scheme"] == "swirl"
     for name in ["c.proof", cli.write("bare", MIXTURE.proof)]:
-        assert cli.describe(name)["public 2"] == str(MIXTURE.traces()[0].public[2])
+        facts, traces = cli.describe(name), MIXTURE.traces()
+        assert facts["public 2"] == str(traces[0].public[2])
+        assert (facts["AIR 0"], facts["AIR 3"]) == ("2^3 rows, 3 public", "2^2 rows, 0 public")
+        assert facts["AIR 3, cached root 0"] == traces[3].roots[0].hex()
+    facts = cli.describe(cli.write("bare", Fixture("absent").proof))
+    assert [name for name in facts if "AIR" in name] == [f"AIR {i}" for i in (1, 2, 5, 6, 7, 8)]
 
 
 @pytest.mark.parametrize(

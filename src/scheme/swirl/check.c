@@ -2,6 +2,7 @@
 #include <omp.h>
 #include <stdlib.h>
 
+#include "proto/prism.h"
 #include "scheme/swirl/circuit.h"
 
 enum { BLOCK = 16 }; /* the rows that are evaluated together */
@@ -123,8 +124,7 @@ static gp_status check_trace(const check *c) {
 static gp_status check_all(check *c) {
     for (size_t bus = 0; bus < GP_SWIRL_BUSES; bus++)
         c->buses[bus].denominator = gp_bb4_of(1);
-    for (size_t i = 0; i <= GP_SWIRL_MAX_TERMS; i++)
-        c->powers[i] = i ? gp_bb4_mul(c->powers[i - 1], BETA) : gp_bb4_of(1);
+    gp_list_powers(c->powers, GP_SWIRL_MAX_TERMS + 1, BETA);
     const gp_swirl_shape *s = &c->witness->shape;
     for (size_t id = 0; id < s->key->air_count; id++) {
         c->trace = s->trace_of[id];

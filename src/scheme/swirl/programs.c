@@ -102,8 +102,3 @@ void gp_trace_parameters(gp_bb4 *parameters, const gp_swirl_prover *prover,
         parameters[GP_FIRST_PUBLIC + i] =
             gp_bb4_of(prover->proof->publics[trace->first_public + i]);
 }
-
-void gp_list_powers(gp_bb4 *out, size_t count, gp_bb4 x) {
-    for (size_t i = 0; i < count; i++)
-        out[i] = i ? gp_bb4_mul(out[i - 1], x) : gp_bb4_of(1);
-}

@@ -8,6 +8,7 @@
 #define GP_SCHEME_SWIRL_PROGRAMS_H
 
 #include "device/matrix/passes.h"
+#include "proto/prism.h"
 #include "scheme/swirl/prover.h"
 
 enum { GP_COUNTS, GP_MESSAGES, GP_SIDES, GP_CONSTRAINTS = GP_SIDES, GP_CURVED_OUTPUTS };
@@ -105,7 +106,5 @@ gp_matrix gp_first_row_indicator(const gp_swirl_prover *prover);
 /* Sets GP_COUNT_SCALE and the public values. */
 void gp_trace_parameters(gp_bb4 *parameters, const gp_swirl_prover *prover,
                          const gp_swirl_trace *trace);
-/* From x^0 on. */
-void gp_list_powers(gp_bb4 *out, size_t count, gp_bb4 x);
 
 #endif

@@ -43,17 +43,14 @@ static domain domain_of(unsigned log_n, unsigned count) {
 /* Adds to `out` the coefficients of the polynomial with these values. */
 static void interpolate(gp_bb4 *out, const gp_bb4 *values, const domain *d) {
     const size_t n = (size_t)1 << d->log_n;
-    const gp_bb root_inverse = gp_bb_inv(gp_bb_root(d->log_n));
     for (unsigned k = 0; k < d->count; k++, values += n) {
-        gp_bb step = 1, unshift = 1;
+        gp_bb4 own[1 << GP_SWIRL_MAX_LOG_SKIP];
+        gp_skip_coefficients(own, values, d->log_n);
+        gp_bb unshift = (gp_bb)n;
         for (size_t i = 0; i < n; i++) {
-            gp_bb4 sum = {0};
-            for (size_t place = n; place-- > 0;)
-                sum = gp_bb4_add(gp_bb4_scale(sum, step), values[place]);
             for (unsigned j = 0; j < d->count; j++)
                 out[j * n + i] = gp_bb4_add(
-                    out[j * n + i], gp_bb4_scale(sum, gp_bb_mul(unshift, d->selectors[k][j])));
-            step = gp_bb_mul(step, root_inverse);
+                    out[j * n + i], gp_bb4_scale(own[i], gp_bb_mul(unshift, d->selectors[k][j])));
             unshift = gp_bb_mul(unshift, d->shift_inverses[k]);
         }
     }
@@ -74,13 +71,6 @@ static void weights_at(gp_bb4 *out, gp_bb4 z, const domain *d) {
             ratio = gp_bb4_scale(ratio, root_inverse);
         }
     }
-}
-
-static gp_bb4 dot(const gp_bb4 *a, const gp_bb4 *b, size_t count) {
-    gp_bb4 sum = {0};
-    for (size_t i = 0; i < count; i++)
-        sum = gp_bb4_mul_add(a[i], b[i], sum);
-    return sum;
 }
 
 /* The interactions are weighed by eq-sharp along a block, and the constraints by eq. */
@@ -107,7 +97,7 @@ static void send_logup_sums(skip_round *r) {
             gp_bb4 both[MOST_PLACES];
             for (size_t i = 0; i < r->n; i++)
                 both[i] = gp_bb4_add(sums[side * r->n + i], sums[(GP_SIDES + side) * r->n + i]);
-            *out++ = gp_bb4_mul(dot(both, r->kernels[SHARP], r->n), t->factors[side]);
+            *out++ = gp_bb4_mul(gp_dot(both, r->kernels[SHARP], r->n), t->factors[side]);
         }
     gp_duplex_absorb_ext(&prover->transcript, prover->proof->constraints.sums,
                          GP_SIDES * prover->shape->trace_count);
@@ -183,18 +173,18 @@ static void send_polynomial(const skip_round *r) {
 static void set_claims(skip_round *r) {
     for (unsigned cosets = 1; cosets < r->degree; cosets++)
         weights_at(r->weights[cosets], r->batch->prover->r[0], &r->domains[cosets]);
-    const gp_bb4 sharp = dot(r->kernels[SHARP], r->weights[0], r->n);
-    const gp_bb4 plain = dot(r->kernels[PLAIN], r->weights[0], r->n);
+    const gp_bb4 sharp = gp_dot(r->kernels[SHARP], r->weights[0], r->n);
+    const gp_bb4 plain = gp_dot(r->kernels[PLAIN], r->weights[0], r->n);
     gp_bb4 *sums = r->sums;
     for (gp_trace_sums *t = r->batch->traces; t < r->batch->end;
          sums += gp_sum_blocks(t++) * r->n) {
         const trace_values v = values_of(r, t, sums);
         const gp_bb4 *weights = r->weights[gp_cosets_of(t)];
-        const gp_bb4 curved =
-            gp_bb4_add(dot(v.curved, weights, r->n), dot(v.outside, weights + r->n, v.length));
-        t->summands[GP_FLAT].claim = gp_bb4_mul(sharp, dot(v.flat, r->weights[0], r->n));
+        const gp_bb4 curved = gp_bb4_add(gp_dot(v.curved, weights, r->n),
+                                         gp_dot(v.outside, weights + r->n, v.length));
+        t->summands[GP_FLAT].claim = gp_bb4_mul(sharp, gp_dot(v.flat, r->weights[0], r->n));
         t->summands[GP_CURVED].claim = gp_bb4_mul_add(
-            plain, dot(v.constraints, weights + r->n, v.length), gp_bb4_mul(sharp, curved));
+            plain, gp_dot(v.constraints, weights + r->n, v.length), gp_bb4_mul(sharp, curved));
         for (int k = 0; k < GP_CURVED_OUTPUTS; k++)
             t->factors[k] = gp_bb4_mul(t->factors[k], k == GP_CONSTRAINTS ? plain : sharp);
     }

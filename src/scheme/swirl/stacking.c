@@ -31,13 +31,6 @@ typedef struct {
     gp_bb4 *cells, *kernels;
 } reduction;
 
-static gp_bb4 dot(const gp_bb4 *a, const gp_bb4 *b, size_t length) {
-    gp_bb4 sum = ZERO;
-    for (size_t i = 0; i < length; i++)
-        sum = gp_bb4_mul_add(a[i], b[i], sum);
-    return sum;
-}
-
 /* What weighs a part's first column, over the variables that it spans. */
 static gp_bb4 kernel_of(const reduction *d, const gp_swirl_part *part, const gp_bb4 *u) {
     const gp_swirl_prover *p = d->s.prover;
@@ -56,22 +49,11 @@ static const gp_bb4 *add_sums(reduction *d, const gp_bb4 *results, bool rotates,
     return results;
 }
 
-static void interpolate(gp_bb4 *out, const gp_bb4 *values, unsigned l) {
-    const gp_bb root = gp_bb_inv(gp_bb_root(l));
-    gp_bb x = 1, scale = gp_bb_inv(1u << l);
-    for (size_t i = 0; i < (size_t)1 << l; i++, x = gp_bb_mul(x, root)) {
-        gp_bb4 sum = ZERO;
-        for (size_t j = (size_t)1 << l; j--;)
-            sum = gp_bb4_add(gp_bb4_scale(sum, x), values[j]);
-        out[i] = gp_bb4_scale(sum, scale);
-    }
-}
-
 /* Adds the coefficients of the product of two polynomials, which are given on D. */
 static void add_product(gp_bb4 *sum, const gp_bb4 *a, const gp_bb4 *b, unsigned l) {
     gp_bb4 first[GP_MAX_STRETCH], second[GP_MAX_STRETCH];
-    interpolate(first, a, l);
-    interpolate(second, b, l);
+    gp_skip_coefficients(first, a, l);
+    gp_skip_coefficients(second, b, l);
     for (size_t i = 0; i < (size_t)1 << l; i++)
         for (size_t j = 0; j < (size_t)1 << l; j++)
             sum[i + j] = gp_bb4_mul_add(first[i], second[j], sum[i + j]);
@@ -123,7 +105,7 @@ static void skip_round(reduction *d) {
     lagrange(d->s.binding, p->u[0], l);
     memcpy(d->s.low, d->s.binding, sizeof d->s.binding);
     for (int kind = 0; kind < KINDS; kind++)
-        d->weights[kind][0] = dot(d->weights[kind], d->s.binding, size);
+        d->weights[kind][0] = gp_dot(d->weights[kind], d->s.binding, size);
 }
 
 /* Ended parts come just before those that ended earlier. */
@@ -222,8 +204,7 @@ static void reduce(reduction *d) {
     const gp_swirl_shape *shape = p->shape;
     d->lambda = gp_duplex_challenge(&p->transcript);
     const gp_bb4 square = gp_bb4_mul(d->lambda, d->lambda);
-    for (size_t i = 0; i < shape->column_count; i++)
-        d->s.powers[i] = i ? gp_bb4_mul(d->s.powers[i - 1], square) : ONE;
+    gp_list_powers(d->s.powers, shape->column_count, square);
     skip_round(d);
     gp_sumcheck sumcheck = {&p->transcript, 2, {{0}}, p->proof->stacking.rounds, p->u + 1};
     for (start_stretch(d); d->s.bound < p->parameters->log_height; start_stretch(d))

@@ -169,8 +169,7 @@ static gp_bb4 first_share(const whir *w) {
     const gp_swirl_parameters *p = w->v->parameters;
     const unsigned folded = p->log_height - p->log_final;
     gp_bb4 point[GP_SWIRL_MAX_LOG_DOMAIN], share = {{0}};
-    for (unsigned i = 0; i < p->log_height; i++)
-        point[i] = i < p->log_skip ? gp_square_times(w->v->u[0], i) : w->v->u[1 + i - p->log_skip];
+    gp_cube_point(point, p->log_skip, w->v->u, p->log_height - p->log_skip);
     for (size_t i = 0; i < (size_t)1 << p->log_final; i++)
         share = gp_bb4_mul_add(w->proof->final[i], gp_eq_corner(point + folded, i, p->log_final),
                                share);
@@ -185,8 +184,7 @@ static void examine(whir *w) {
     const gp_swirl_parameters *p = v->parameters;
     check_work(v, w->proof->mu_nonce, p->mu_bits, "the batch");
     const gp_bb4 mu = gp_duplex_challenge(&v->transcript);
-    for (size_t i = 0; i < v->shape->total_width; i++)
-        w->mu_powers[i] = i ? gp_bb4_mul(w->mu_powers[i - 1], mu) : ONE;
+    gp_list_powers(w->mu_powers, v->shape->total_width, mu);
     for (size_t round = 0; round < p->rounds; round++) {
         if (round) w->leaves[round] = w->leaves[round - 1] + p->queries[round - 1];
         draw_round(w, round);

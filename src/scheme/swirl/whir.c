@@ -17,8 +17,7 @@ static size_t rows_in_use(const gp_swirl_prover *p, size_t commitment) {
 /* Encoding is linear, so the batch of the columns is encoded, and not each of them. */
 static gp_span batch_columns(const gp_swirl_prover *p, gp_bb4 *powers, gp_bb4 mu) {
     const gp_swirl_shape *s = p->shape;
-    for (size_t i = 0; i < s->total_width; i++)
-        powers[i] = i ? gp_bb4_mul(powers[i - 1], mu) : gp_bb4_of(1);
+    gp_list_powers(powers, s->total_width, mu);
     const gp_span weights = gp_span_of_weights(p->device, powers, s->total_width);
     const gp_span batch = gp_span_new(p->device, (size_t)1 << p->parameters->log_height);
     for (size_t i = 0, first = 0; i < s->commitment_count; first += s->widths[i++]) {
@@ -85,9 +84,7 @@ gp_status gp_swirl_prove_whir(gp_swirl_prover *prover) {
                  batch_columns(prover, powers, gp_duplex_challenge(&prover->transcript))};
     free(powers);
 
-    for (unsigned i = 0; i < q->log_height; i++)
-        point[i] =
-            i < q->log_skip ? gp_square_times(prover->u[0], i) : prover->u[1 + i - q->log_skip];
+    gp_cube_point(point, q->log_skip, prover->u, q->log_height - q->log_skip);
     size_t queries = 0;
     for (unsigned round = 0; round < q->rounds; round++)
         queries += q->queries[round];

@@ -62,7 +62,7 @@ static void move_digests(codec *c, const char *what, gp_digest *digests, size_t 
         if (c->out) gp_swirl_digest_write(bytes, c->parameters->hash, digests[i]);
         move(c, bytes, sizeof bytes);
         require(c, c->out || gp_swirl_digest_read(&digests[i], c->parameters->hash, bytes), what,
-                "hold a value that is not below the modulus");
+                "hold a value that is not below the modulus, or are of another hash");
     }
 }
 
@@ -207,7 +207,8 @@ static gp_status read_shape(gp_swirl_shape *shape, const gp_swirl_key *key, code
     uint8_t present[GP_SWIRL_MAX_AIRS / 8] = {0}, log_heights[GP_SWIRL_MAX_AIRS];
     move_count(&c, "the version", GP_SWIRL_CODEC_VERSION);
     gp_take(&c.in, GP_SWIRL_DIGEST_SIZE);
-    move_count(&c, "the AIRs", key->air_count);
+    require(&c, gp_take_u32(&c.in) == key->air_count, "the proof",
+            "has another number of AIRs, so it is for another key");
     move(&c, present, gp_div_up(key->air_count, 8));
     for (size_t id = 0; id < key->air_count; id++) {
         const size_t cached = key->airs[id].part_count - gp_first_cached(&key->airs[id]);
