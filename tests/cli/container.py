@@ -54,7 +54,7 @@ class Container:
         table = body = b""
         for name, data in self.sections.items():
             start = 64 + 64 * len(self.sections) + len(body)
-            checksum = _section_checksum(data, self.version)
-            table += _ENTRY.pack(name.encode(), start, len(data), checksum)
+            own = _section_checksum(data, self.version)
+            table += _ENTRY.pack(name.encode(), start, len(data), own)
             body += data + bytes(-len(data) % 64)
         return head + struct.pack("<Q", checksum(table, checksum(head))) + table + body

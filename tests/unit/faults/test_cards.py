@@ -6,6 +6,7 @@ import pytest
 
 from circuits import squarings
 from program import DEVICE
+from swirl import Fixture, fibonacci
 
 PROVE = ("prove", "circuit.setup", "--insecure-seed", 1)
 
@@ -69,3 +70,17 @@ def test_a_batch_leaves_out_a_full_card(tiny):
     assert "left out 1 of 3 devices: GPU 1" in result.stderr
     assert {tiny.read(f"{i}.proof") for i in range(3)} == {tiny.read("witness.proof")}
     assert tiny.read_json("report.json")["exchanged_bytes"] == 0
+
+
+@pytest.mark.parametrize("order", ["sSs", "Sss"])
+def test_each_card_spills_for_its_own_swirl_segments(cli, order):
+    fixture = Fixture("absent")
+    fixture.set_up(cli)
+    heights = {"s": 2, "S": 1024}
+    for i, size in enumerate(order):
+        cli.write(f"{i}", fixture.witness_of({k: fibonacci(heights[size]) for k in range(4)}))
+    limit = cli.least_limit("prove", "c.setup", order.index("S"), "--devices", "0")
+    command = ("prove", "c.setup", 0, 1, 2, "--devices", "0,1", "--memory-limit", limit, "-v")
+    log = cli.run(*command).stderr
+    assert "take whole proofs in turn" in log
+    assert "spilling" in log
