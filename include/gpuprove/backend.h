@@ -196,8 +196,8 @@ struct gp_backend {
 
 gp_status gp_cpu_open(gp_backend **out);
 
-/* Tells CUDA, before it starts and while there is one thread, that no copy will run beside kernels.
- */
+/* Tells CUDA, before it starts and while there is one thread, that copies need not pass one
+ * another. */
 void gp_cuda_forgo_overlap(void);
 /* These fail, naming the cause, without a GPU or driver, and in a build without CUDA. */
 gp_status gp_cuda_count(int *count);

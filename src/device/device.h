@@ -25,7 +25,7 @@ typedef struct {
     int choices[GP_MAX_SHARDS]; /* all GP_DEVICE_CPU, or all numbers of GPUs */
     size_t count;               /* 0 for the first usable GPU, or else the CPU */
     size_t memory_limit;        /* for each shard; 0 for none */
-    bool overlaps;              /* whether copies are to run beside kernels */
+    bool overlaps;              /* whether one task's copies are to run beside another's */
 } gp_device_options;
 
 typedef struct {

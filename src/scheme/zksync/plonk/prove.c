@@ -19,6 +19,7 @@ static void give_up_values(gp_zk_prover *prover) {
         prover->polys[i] = gp_interpolate(GP_ZK_NAMES[i], prover->values[i], prover->n);
         gp_show(prover->polys[i], prover->p.log_n);
         gp_poly_free(prover->values[i]);
+        prover->values[i] = NULL;
     }
 }
 
