@@ -46,8 +46,7 @@ emulated_backend = declare_dependency(
 
 test_kernels_emulated = executable(
     'test_kernels_emulated',
-    kernel_test_sources,
-    dependencies: [core, emulated_backend, cmocka],
+    dependencies: [kernel_tests, emulated_backend, cmocka],
 )
 
 # Such a card hashes BabyBear without doubles.

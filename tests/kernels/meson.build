@@ -23,10 +23,14 @@ kernel_test_sources = files(
     'timing.c',
 )
 
+kernel_tests = declare_dependency(
+    link_whole: static_library('kernel_tests', kernel_test_sources, dependencies: [core, cmocka]),
+    dependencies: core,
+)
+
 test_kernels = executable(
     'test_kernels',
-    kernel_test_sources,
-    dependencies: [core, cuda_backend, cmocka],
+    dependencies: [kernel_tests, cuda_backend, cmocka],
     link_language: 'c',
 )
 

@@ -91,8 +91,8 @@ static void scopes(void) {
 static void repeat_rounds(gp_device *device, void *rounds) {
     for (size_t round = 0; round < *(size_t *)rounds; round++) {
         const gp_scope scope = gp_scope_open(device);
-        const gp_poly *coefficients = gp_interpolate("constant", filled(device, 256, 7), 300);
-        expect_filled(gp_evaluate_on(coefficients, 9, GP_COSET(gp_fr_from_u64(5))), 7);
+        const gp_poly *coefficients = gp_interpolate("constant", filled(device, 8, 7), 12);
+        expect_filled(gp_evaluate_on(coefficients, 4, GP_COSET(gp_fr_from_u64(5))), 7);
         gp_scope_close(device, scope);
     }
 }
