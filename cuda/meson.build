@@ -78,7 +78,7 @@ toolkit_libraries = toolkit / (fs.is_dir(toolkit / 'lib64') ? 'lib64' : 'lib')
 
 # Older versions of Meson do not rebuild a CUDA source when its headers change, so nvcc is run here.
 compile_cuda = generator(
-    find_program(nvcc.cmd_array()[0]),
+    find_program(nvcc.cmd_array()[-1]),
     output: '@BASENAME@.o',
     depfile: '@BASENAME@.d',
     arguments: cuda_arguments + [
