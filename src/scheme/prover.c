@@ -48,10 +48,10 @@ static gp_slot *slot_of(gp_prover *prover, size_t index) {
 }
 
 /* A shaped witness that the device would only wait for is uploaded while it is committed to. That
- * is a lone one, or in a batch without end, one that comes after all before it are proved. Memory
- * is then not short, so nothing is spilled. */
+ * is a lone one, or in a batch without end, one that comes after all before it are proved. Only a
+ * strategy that cuts may spill. */
 static bool may_stream(const gp_prover *prover) {
-    return is_shaped(prover) && prover->strategy.leaves &&
+    return is_shaped(prover) && !prover->strategy.cuts &&
            (prover->proofs == 1 || prover->proofs == SIZE_MAX);
 }
 
@@ -124,7 +124,7 @@ static void tell_strategy(const gp_prover *prover) {
     if (is_shaped(prover)) {
         gp_log(GP_DETAIL, "codewords are %s; %s",
                s.leaves ? "kept"
-               : s.cuts ? "recomputed in parts"
+               : s.cuts ? "recomputed, and the stages save memory"
                         : "recomputed",
                prover->slot_count > 1 ? "uploads run beside proofs"
                                       : "one witness is held at a time");
