@@ -55,6 +55,9 @@ static bool may_stream(const gp_prover *prover) {
            (prover->proofs == 1 || prover->proofs == SIZE_MAX);
 }
 
+/* Beside an H100 each piece of an upload costs 1.5 ms, as does committing to half of this many. */
+enum { FEW_CELLS = 3 << 24 };
+
 typedef struct {
     gp_prover *prover;
     const gp_slot *slot;
@@ -76,7 +79,7 @@ static gp_status prove(gp_prover *prover, const gp_witness *witness, size_t inde
                        gp_document *proof) {
     gp_circuit *circuit = circuit_of(prover);
     gp_slot *slot = slot_of(prover, index);
-    const gp_arrival arrival = {fetch, &(stream){prover, slot}};
+    const gp_arrival arrival = {fetch, &(stream){prover, slot}, FEW_CELLS};
     slot->witness.host = witness;
     slot->witness.arrival = slot->streams ? &arrival : NULL;
     gp_device_repeat(prover->device);

@@ -14,6 +14,7 @@ void gp_matrix_write_ahead(gp_matrix region, const void *host, size_t first, siz
 typedef struct {
     void (*fetch)(void *context, size_t end);
     void *context;
+    size_t few_cells; /* are best fetched in one piece */
 } gp_arrival;
 
 #endif

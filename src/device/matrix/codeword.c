@@ -89,27 +89,40 @@ static gp_matrix new_room(gp_device *device, const gp_cosets *c) {
     return gp_bb_matrix_new(device, (size_t)1 << c->log_rows, c->count * c->pitch >> c->log_rows);
 }
 
-/* Where the sponges pause next; a whole block must follow. Columns that are not kept are taken a
- * block at a time. Of arriving ones, a quarter of those left are: the work on them then takes about
- * as long as the next take to come. */
-static size_t next_pause(const gp_cosets *c, bool kept, bool arriving) {
-    const size_t block = gp_block_length(c->hash), left = c->width - c->begin;
-    const size_t length = !kept ? block : arriving ? gp_round_up(gp_div_up(left, 4), block) : left;
-    return length + block <= left ? c->begin + length : c->width;
+/* `length` columns after `begin`, or the end: sponges pause only where a whole block follows. */
+static size_t pause_after(const gp_cosets *c, size_t begin, size_t length) {
+    const size_t block = gp_block_length(c->hash), end = begin + gp_round_up(length, block);
+    return end + block <= c->width ? end : c->width;
+}
+
+/* Half of the columns that have not come. The work on them takes about as long as the next take to
+ * come. */
+static size_t next_arrival(const gp_codeword *codeword, const gp_cosets *c,
+                           const gp_arrival *arrival) {
+    const size_t left = c->width - c->begin;
+    const bool whole = !arrival || left * codeword->columns.rows <= arrival->few_cells;
+    return whole ? c->width : pause_after(c, c->begin, gp_div_up(left, 2));
+}
+
+/* Columns that are not kept are taken a block at a time. */
+static size_t next_pause(const gp_codeword *codeword, const gp_cosets *c, size_t arrived) {
+    return codeword->code.kept ? arrived : pause_after(c, c->begin, 1);
 }
 
 static void hash_cosets(const gp_codeword *codeword, gp_matrix room, gp_cosets c,
                         const gp_arrival *arrival) {
     gp_block *tree = codeword->tree;
-    const bool kept = codeword->code.kept, pauses = next_pause(&c, kept, arrival) < c.width;
+    size_t arrived = next_arrival(codeword, &c, arrival);
+    const bool pauses = next_pause(codeword, &c, arrived) < c.width;
     const unsigned level = c.level;
     gp_block *capacities =
         pauses ? gp_block_new(tree->shard, c.count << c.log_rows, sizeof(gp_digest)) : NULL;
     do {
-        c.end = next_pause(&c, kept, arrival);
+        if (c.begin == arrived) arrived = next_arrival(codeword, &c, arrival);
+        if (arrival) arrival->fetch(arrival->context, arrived * codeword->columns.rows);
+        c.end = next_pause(codeword, &c, arrived);
         c.level = c.end < c.width ? 0 : level;
-        if (arrival) arrival->fetch(arrival->context, c.end * codeword->columns.rows);
-        const gp_matrix strip = encode(room, kept ? c.begin : 0, codeword, &c);
+        const gp_matrix strip = encode(room, codeword->code.kept ? c.begin : 0, codeword, &c);
         gp_bring((gp_block *[]){tree, capacities, room.block}, 3, 2);
         c.values = gp_cells(strip);
         c.capacities = pauses ? gp_at(capacities, 0) : NULL;
