@@ -15,7 +15,7 @@ constexpr unsigned MOST_WAYS = 3;
 constexpr size_t WIDE_WORK = 1 << 16;
 
 __host__ __device__ constexpr unsigned resident_blocks(unsigned ways) {
-    return ways == 1 ? 8 : 5;
+    return ways == 1 ? 8 : 6;
 }
 
 /* In shared memory. Any others are in the scratch. */

@@ -50,6 +50,11 @@ static bool open_those_that_fit(gp_lanes *lanes, const gp_prover *whole, int thr
 
 gp_status gp_lanes_open(gp_lanes *lanes, const gp_prover *whole, bool split) {
     lanes->whole = whole->device;
+    gp_circuit *circuit = whole->setup->circuit;
+    if (circuit->scheme->foresee && whole->model) {
+        gp_stage("build graphs");
+        GP_TRY(circuit->scheme->foresee(circuit, whole->model));
+    }
     GP_TRY(gp_device_ready(whole->device));
     const int threads = omp_get_max_threads();
     const bool several = gp_device_shard_count(whole->device) > 1 && whole->proofs > 1;

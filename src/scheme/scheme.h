@@ -70,6 +70,8 @@ struct gp_scheme {
     /* Reads a witness and checks that it is of the circuit's length, beside other proofs. */
     gp_status (*read_witness)(const gp_circuit *circuit, gp_witness *witness,
                               const gp_input *input);
+    /* If not NULL, does on the host what the first witness will need, while the device starts. */
+    gp_status (*foresee)(gp_circuit *circuit, const gp_witness *witness);
     /* If not NULL, precedes `prove`, and may leave on the device what later proofs can use. */
     gp_status (*admit)(gp_circuit *circuit, const gp_witness *witness);
     gp_status (*prove)(gp_circuit *circuit, gp_loaded_witness witness, gp_rng *rng,

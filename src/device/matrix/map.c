@@ -10,13 +10,8 @@ static bool compile(gp_device *device, gp_graph *graph) {
 }
 
 void gp_prepare_graphs(gp_device *device, gp_graph *const *graphs, size_t count) {
-    size_t total = 0, fresh = 0;
-    for (size_t i = 0; i < count; i++)
-        fresh += !graphs[i]->compiled;
-        /* A failure stays with its graph. */
-#pragma omp parallel for schedule(dynamic) if (fresh > 1)
-    for (size_t i = 0; i < count; i++)
-        (void)gp_graph_compile(graphs[i], gp_graph_budget(graphs[i]));
+    size_t total = 0;
+    gp_compile_graphs(graphs, count);
     for (size_t i = 0; i < count && compile(device, graphs[i]); i++)
         total += graphs[i]->routine_count;
     if (!gp_device_is_live(device) || !total) return;

@@ -60,6 +60,9 @@ typedef struct {
 } gp_target;
 void gp_graph_output_to(gp_graph *graph, gp_node node, gp_target target);
 
+/* The host's part of getting graphs ready to run, on all cores. A failure stays with its graph. */
+void gp_compile_graphs(gp_graph *const *graphs, size_t count);
+
 /* The value of a cell at a verifier's point, or on one row. */
 typedef gp_ext gp_cell_reader(void *context, gp_cell cell);
 

@@ -297,3 +297,12 @@ gp_status gp_graph_compile(gp_graph *graph, size_t budget) {
     graph->steps.failed |= status != GP_OK;
     return status == GP_OK ? gp_graph_status(graph) : status;
 }
+
+void gp_compile_graphs(gp_graph *const *graphs, size_t count) {
+    size_t fresh = 0;
+    for (size_t i = 0; i < count; i++)
+        fresh += !graphs[i]->compiled;
+#pragma omp parallel for schedule(dynamic) if (fresh > 1)
+    for (size_t i = 0; i < count; i++)
+        (void)gp_graph_compile(graphs[i], gp_graph_budget(graphs[i]));
+}

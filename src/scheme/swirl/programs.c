@@ -29,7 +29,7 @@ static bool is_used(const gp_air_program *program, gp_air_graph which, bool line
 
 /* Appends those of the trace's graphs to the list that the device has not prepared. */
 static gp_status make_graphs(gp_graph **list, size_t *count, gp_air_program *program,
-                             const gp_swirl_trace *trace, bool planning) {
+                             const gp_swirl_trace *trace, bool runs) {
     if (!program->air) GP_TRY(gp_air_program_open(program, trace->air));
     const bool tall = gp_is_tall(trace);
     for (gp_air_graph which = 0; which < GP_AIR_GRAPHS; which++)
@@ -39,7 +39,7 @@ static gp_status make_graphs(gp_graph **list, size_t *count, gp_air_program *pro
             gp_graph **graph = &program->graphs[which][interpreted];
             if (!used || program->prepared[which][interpreted]) continue;
             if (!*graph) GP_TRY(gp_air_graph_new(graph, program, which, interpreted));
-            program->prepared[which][interpreted] = !planning;
+            program->prepared[which][interpreted] = runs;
             list[(*count)++] = *graph;
         }
     return GP_OK;
@@ -49,14 +49,15 @@ gp_status gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device,
                            const gp_swirl_shape *shape) {
     gp_graph **graphs = calloc(shape->trace_count * 2 * GP_AIR_GRAPHS + 1, sizeof(gp_graph *));
     gp_status status = graphs ? GP_OK : GP_NO_MEMORY();
+    const bool runs = device && !gp_device_is_planning(device);
     size_t count = 0;
     for (size_t t = 0; t < shape->trace_count && status == GP_OK; t++) {
         gp_air_program *program = &programs->airs[shape->traces[t].id];
-        status =
-            make_graphs(graphs, &count, program, &shape->traces[t], gp_device_is_planning(device));
+        status = make_graphs(graphs, &count, program, &shape->traces[t], runs);
         if (status != GP_OK) gp_air_program_close(program);
     }
-    if (status == GP_OK) gp_prepare_graphs(device, graphs, count);
+    if (status == GP_OK) gp_compile_graphs(graphs, count);
+    if (status == GP_OK && device) gp_prepare_graphs(device, graphs, count);
     free(graphs);
     return status;
 }

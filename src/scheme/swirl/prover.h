@@ -56,7 +56,8 @@ void gp_swirl_commit(gp_swirl_commitment *commitment, gp_matrix stacked,
 gp_status gp_swirl_programs_new(gp_swirl_programs **programs, const gp_swirl_key *key);
 /* Takes NULL too. */
 void gp_swirl_programs_free(gp_swirl_programs *programs);
-/* Before each proof: compiles what this shape needs and the device lacks. */
+/* Before each proof: compiles what this shape needs and the device lacks. With no device, only the
+ * host's part of that. */
 gp_status gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device,
                            const gp_swirl_shape *shape);
 

@@ -82,6 +82,11 @@ static void close_circuit(gp_circuit *circuit) {
     free(c);
 }
 
+static gp_status foresee(gp_circuit *circuit, const gp_witness *witness) {
+    const gp_swirl_witness *w = witness->details;
+    return gp_swirl_prepare(((gp_swirl_circuit *)circuit)->programs, NULL, &w->shape);
+}
+
 const gp_scheme GP_SWIRL = {
     GP_SWIRL_NAME,
     .transparent = true,
@@ -92,6 +97,7 @@ const gp_scheme GP_SWIRL = {
     .open = open_setup,
     .load = gp_swirl_load,
     .read_witness = gp_swirl_read_witness,
+    .foresee = foresee,
     .admit = gp_swirl_admit,
     .prove = gp_swirl_prove,
     .check_witness = gp_swirl_check_witness,
