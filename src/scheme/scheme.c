@@ -16,7 +16,7 @@ gp_status gp_scheme_find(const gp_scheme **scheme, const char *name, const char 
     char known[128] = "";
     for (size_t i = 0; i < GP_COUNT(SCHEMES); i++) {
         *scheme = SCHEMES[i];
-        if (strcasecmp(name, SCHEMES[i]->name) == 0) return GP_OK;
+        if ((file ? strcmp : strcasecmp)(name, SCHEMES[i]->name) == 0) return GP_OK;
         snprintf(strchr(known, 0), sizeof known - strlen(known), "%s%s", i ? ", " : "",
                  SCHEMES[i]->name);
     }

@@ -97,6 +97,12 @@ def test_a_keys_domain_has_its_schemes_limits(cli, shape, most):
         cli.refuses("dump", name, status=BAD_FILE, saying=rf"n is not one less .* 2\^{most}")
 
 
+def test_a_file_must_name_its_scheme_exactly(full):
+    key = full.read_json("key.json")
+    name = full.write_json("k.json", {"protocol": "Zksync-plonk", "nPublic": 1, "n": key["n"]})
+    full.refuses("dump", name, status=BAD_FILE, saying="is for Zksync-plonk, which")
+
+
 def test_a_proof_of_another_shape_is_rejected(cli):
     for key, proof in [("lookup", "rescue"), ("rescue", "lookup"), ("plain", "blinded")]:
         files = FIXTURES / key / "key.json", FIXTURES / proof / "proof.json"
