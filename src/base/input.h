@@ -22,8 +22,14 @@ typedef struct {
     gp_buffer streamed, expanded;
 } gp_input;
 
-/* "-" is standard input. A plain file is mapped, so only the parts that are used are read. */
-gp_status gp_input_open(gp_input *input, const char *path);
+/* "-" is standard input. A plain file is mapped, so only the parts that are used are read. A pipe
+ * or a compressed file may put at most `most` bytes in memory. */
+gp_status gp_input_open_within(gp_input *input, const char *path, size_t most);
+
+static inline gp_status gp_input_open(gp_input *input, const char *path) {
+    return gp_input_open_within(input, path, SIZE_MAX);
+}
+
 /* Whether a mapped file has been written to since it was opened, which shows in `content`. */
 bool gp_input_changed(const gp_input *input);
 /* Also takes an input that is zeroed or failed to open. */

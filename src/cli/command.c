@@ -3,20 +3,24 @@
 #include <assert.h>
 #include <stdlib.h>
 
-gp_status gp_run_open(gp_run *run, const gp_input **input, const char *path) {
+static gp_status open_within(gp_run *run, const gp_input **input, const char *path, size_t most) {
     assert(run->input_count < GP_COUNT(run->inputs));
     gp_input *slot = &run->inputs[run->input_count++];
     *input = slot;
-    return gp_input_open(slot, path);
+    return gp_input_open_within(slot, path, most);
+}
+
+gp_status gp_run_open(gp_run *run, const gp_input **input, const char *path) {
+    return open_within(run, input, path, SIZE_MAX);
 }
 
 gp_status gp_run_read_document(gp_run *run, gp_document *document, const gp_scheme **scheme,
-                               const char *path, const char *publics_path) {
+                               const char *path, const char *publics_path, size_t most) {
     const gp_input *input;
-    GP_TRY(gp_run_open(run, &input, path));
+    GP_TRY(open_within(run, &input, path, most));
     GP_TRY(gp_document_open(document, scheme, input));
     if (!publics_path) return GP_OK;
-    GP_TRY(gp_run_open(run, &input, publics_path));
+    GP_TRY(open_within(run, &input, publics_path, GP_MAX_JSON_BYTES));
     return gp_document_read_publics(document, input);
 }
 

@@ -39,9 +39,10 @@ extern const gp_command GP_SETUP_COMMAND, GP_PROVE_COMMAND, GP_VERIFY_COMMAND, G
 
 /* Opens an input that lasts as long as the run. */
 gp_status gp_run_open(gp_run *run, const gp_input **input, const char *path);
-/* Reads a key or a proof. A proof's public inputs come from `publics_path` if that is not NULL. */
+/* Reads a key or a proof. A proof's public inputs come from `publics_path` if that is not NULL.
+ * `most` is as for gp_input_open_within. */
 gp_status gp_run_read_document(gp_run *run, gp_document *document, const gp_scheme **scheme,
-                               const char *path, const char *publics_path);
+                               const char *path, const char *publics_path, size_t most);
 /* Fails unless the document is of this kind, and, if a proof, has its public inputs. */
 gp_status gp_require_document(const gp_document *document, gp_document_kind kind);
 void gp_run_free(gp_run *run);

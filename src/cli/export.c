@@ -63,7 +63,7 @@ static gp_status export_document(gp_run *run, format as) {
     gp_document *document = &run->documents[0];
     const gp_scheme *scheme;
     GP_TRY(gp_run_read_document(run, document, &scheme, run->files[1],
-                                run->file_count > 2 ? run->files[2] : NULL));
+                                run->file_count > 2 ? run->files[2] : NULL, SIZE_MAX));
     if (calldata && !scheme->calldata)
         return GP_FAIL(GP_USAGE, "%s: is for %s, which has no contract", document->name,
                        scheme->name);

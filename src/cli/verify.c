@@ -5,10 +5,10 @@ static gp_status run_verify(gp_run *run) {
     gp_document *key = &run->documents[0], *proof = &run->documents[1];
     const gp_scheme *scheme, *proof_scheme;
     gp_stage("read");
-    GP_TRY(gp_run_read_document(run, key, &scheme, run->files[0], NULL));
+    GP_TRY(gp_run_read_document(run, key, &scheme, run->files[0], NULL, SIZE_MAX));
     GP_TRY(gp_require_document(key, GP_KEY));
     GP_TRY(gp_run_read_document(run, proof, &proof_scheme, run->files[1],
-                                run->file_count > 2 ? run->files[2] : NULL));
+                                run->file_count > 2 ? run->files[2] : NULL, GP_MAX_JSON_BYTES));
     GP_TRY(gp_require_document(proof, GP_PROOF));
     if (proof_scheme != scheme)
         return GP_FAIL(GP_INVALID, "%s: is a %s proof, but %s is a %s key", proof->name,

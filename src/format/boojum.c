@@ -4,6 +4,7 @@
 
 /* ZKsync stores a key or a proof in an enum that names its circuit, and that may lie in another. */
 #define MAX_ENUMS 2
+#define MAX_BYTES ((size_t)32 << 20) /* as its JSON takes fifteen times that in memory */
 
 #define MEMBERS(...)                                                                               \
     .members = (const struct gp_serde_member[]) {                                                  \
@@ -82,7 +83,7 @@ static bool is_small_power(uint64_t a) {
 /* KEY or PROOF, with `bincode` moved past the enums' variants; or NULL. */
 static const gp_serde_type *match(gp_bytes *bincode) {
     gp_cursor in = {*bincode};
-    for (size_t enums = 0; enums <= MAX_ENUMS; enums++) {
+    for (size_t enums = 0; enums <= MAX_ENUMS && in.rest.size <= MAX_BYTES; enums++) {
         *bincode = in.rest;
         if (gp_serde_matches(&PROOF, in.rest)) return &PROOF;
         if (gp_serde_matches(&KEY, in.rest)) return &KEY;
@@ -111,8 +112,11 @@ static gp_status take_publics(gp_document *proof) {
     const gp_bytes has_schedule = gp_take(&in, 1);
     if (has_schedule.size && *has_schedule.data) gp_take(&in, 8 * gp_take_u64(&in));
     gp_take(&in, 12);
+    const uint64_t count = gp_take_u64(&in);
+    if (count > GP_BOOJUM_MAX_PUBLICS)
+        return GP_BAD_INPUT(proof, "has more than %d public inputs", GP_BOOJUM_MAX_PUBLICS);
     proof->publics = cJSON_CreateArray();
-    for (uint64_t left = gp_take_u64(&in); left; left--)
+    for (uint64_t left = count; left; left--)
         gp_json_push(&proof->publics,
                      cJSON_CreateString(gp_u256_decimal((gp_u256){{gp_take_u64(&in)}}).text));
     return proof->publics ? GP_OK : GP_NO_MEMORY();
@@ -129,8 +133,12 @@ gp_status gp_boojum_adopt(gp_document *document, gp_document_kind kind) {
 }
 
 gp_status gp_boojum_take_bincode(gp_document *document, gp_bytes bincode) {
+    if (bincode.size > MAX_BYTES)
+        return GP_BAD_INPUT(document,
+                            "starts as a Boojum proof in bincode does, but has more than %zu bytes",
+                            MAX_BYTES);
     const gp_serde_type *type = match(&bincode);
-    if (!type || bincode.size > GP_MAX_JSON_BYTES)
+    if (!type)
         return GP_BAD_INPUT(document, "starts as a Boojum proof in bincode does, but is cut short, "
                                       "damaged or something else");
     gp_buffer_append(&document->bincode, bincode.data, bincode.size);

@@ -7,6 +7,7 @@
 #include "format/serde.h"
 
 #define GP_BOOJUM_NAME "boojum"
+#define GP_BOOJUM_MAX_PUBLICS 1024
 
 /* VerificationKeyCircuitGeometry, with which a key starts. */
 extern const gp_serde_type GP_BOOJUM_GEOMETRY;

@@ -60,6 +60,31 @@ unsigned gp_constraints_degree(const gp_constraints *constraints, size_t first, 
     return (unsigned)degree;
 }
 
+/* Sets the entries of the nodes that some terms need, and counts them. */
+static size_t mark_needed(gp_node *marks, const gp_constraints *c, size_t first, size_t count) {
+    size_t end = 0, needed = 0;
+    for (size_t i = first; i < first + count; i++) {
+        marks[c->terms[i]] = 1;
+        end = gp_max(end, (size_t)c->terms[i] + 1);
+    }
+    for (size_t i = end; i--;) {
+        needed += marks[i];
+        if (!marks[i] || c->nodes[i].operation < ADD) continue;
+        marks[c->nodes[i].a] = 1;
+        if (c->nodes[i].operation != NEGATE) marks[c->nodes[i].b] = 1;
+    }
+    return needed;
+}
+
+gp_status gp_constraints_count(size_t *nodes, const gp_constraints *constraints, size_t first,
+                               size_t count) {
+    gp_node *marks = calloc(constraints->node_count + 1, sizeof *marks);
+    if (!marks) return GP_NO_MEMORY();
+    *nodes += mark_needed(marks, constraints, first, count);
+    free(marks);
+    return GP_OK;
+}
+
 static gp_node translate(gp_graph *graph, const gp_constraints *c, const gp_node *made,
                          file_node node) {
     switch (node.operation) {
@@ -88,13 +113,7 @@ gp_status gp_constraints_build(gp_node **terms, gp_graph *graph, const gp_constr
     *terms = calloc(count + c->node_count + 1, sizeof **terms);
     if (!*terms) return GP_NO_MEMORY();
     gp_node *made = *terms + count;
-    for (size_t i = 0; i < count; i++)
-        made[c->terms[first + i]] = 1;
-    for (size_t i = c->node_count; i--;) {
-        if (!made[i] || c->nodes[i].operation < ADD) continue;
-        made[c->nodes[i].a] = 1;
-        if (c->nodes[i].operation != NEGATE) made[c->nodes[i].b] = 1;
-    }
+    mark_needed(made, c, first, count);
     for (size_t i = 0; i < c->node_count; i++)
         if (made[i]) made[i] = translate(graph, c, made, c->nodes[i]);
     for (size_t i = 0; i < count; i++)

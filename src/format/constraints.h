@@ -31,6 +31,9 @@ void gp_constraints_free(gp_constraints *constraints);
 
 /* The highest of `count` terms. */
 unsigned gp_constraints_degree(const gp_constraints *constraints, size_t first, size_t count);
+/* Adds the number of nodes that those terms need. */
+gp_status gp_constraints_count(size_t *nodes, const gp_constraints *constraints, size_t first,
+                               size_t count);
 /* Puts those terms in a graph. The caller frees `*terms` even on failure. */
 gp_status gp_constraints_build(gp_node **terms, gp_graph *graph, const gp_constraints *constraints,
                                size_t first, size_t count);

@@ -8,6 +8,31 @@
 #include "math/u256.h"
 
 #define MAX_MEMBERS 256
+#define MAX_DEPTH 256
+#define MAX_VALUES ((size_t)1 << 22)
+
+/* Precedes parsing, as a value of two bytes takes a hundred in the tree. An empty list or object
+ * counts twice. */
+static gp_status check_extent(const char *file, gp_bytes text) {
+    if (text.size > GP_MAX_JSON_BYTES)
+        return GP_FAIL(GP_BAD_FILE, "%s: has more than %zu bytes of JSON", file, GP_MAX_JSON_BYTES);
+    size_t values = 1, depth = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < text.size; i++) {
+        const uint8_t c = text.data[i];
+        quoted ^= c == '"';
+        i += c == '\\';
+        if (quoted) continue;
+        const bool opens = c == '[' || c == '{';
+        depth -= depth && (c == ']' || c == '}');
+        if (opens && ++depth > MAX_DEPTH)
+            return GP_FAIL(GP_BAD_FILE, "%s: its JSON is nested more than %d deep", file,
+                           MAX_DEPTH);
+        if ((opens || c == ',') && ++values > MAX_VALUES)
+            return GP_FAIL(GP_BAD_FILE, "%s: has more than %zu JSON values", file, MAX_VALUES);
+    }
+    return GP_OK;
+}
 
 static gp_status check_names(const char *file, const cJSON *json) {
     size_t members = 0;
@@ -53,8 +78,7 @@ static gp_status keep_digits(cJSON *json, gp_cursor *text) {
 
 gp_status gp_json_parse(cJSON **out, const char *file, gp_bytes text) {
     *out = NULL;
-    if (text.size > GP_MAX_JSON_BYTES)
-        return GP_FAIL(GP_BAD_FILE, "%s: has more than %zu bytes of JSON", file, GP_MAX_JSON_BYTES);
+    GP_TRY(check_extent(file, text));
     const char *start = (const char *)text.data, *end = start + text.size, *stop = start;
     if (memchr(start, 0, text.size) || memmem(start, text.size, "\\u0000", 6))
         return GP_FAIL(GP_BAD_FILE, "%s: is not valid JSON: it holds a NUL character", file);

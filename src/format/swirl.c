@@ -34,6 +34,10 @@ bool gp_swirl_visit(gp_bytes proof, gp_swirl_visitor *visit, void *context) {
     return !in.overrun;
 }
 
+static void count_publics(void *count, const gp_swirl_presence *air) {
+    *(size_t *)count += air->publics.size / sizeof(uint32_t);
+}
+
 static void add_publics(void *list, const gp_swirl_presence *air) {
     for (gp_cursor values = {air->publics}; values.rest.size;)
         gp_json_push(list,
@@ -49,6 +53,10 @@ gp_status gp_swirl_adopt(gp_document *document, gp_document_kind kind) {
     document->kind = kind;
     snprintf(document->scheme, sizeof document->scheme, GP_SWIRL_NAME);
     if (kind == GP_KEY || document->publics) return GP_OK;
+    size_t count = 0;
+    gp_swirl_visit(gp_buffer_bytes(&document->bincode), count_publics, &count);
+    if (count > GP_SWIRL_MAX_PUBLICS)
+        return GP_BAD_INPUT(document, "has more than %zu public values", GP_SWIRL_MAX_PUBLICS);
     document->publics = cJSON_CreateArray();
     gp_swirl_visit(gp_buffer_bytes(&document->bincode), add_publics, &document->publics);
     return document->publics ? GP_OK : GP_NO_MEMORY();

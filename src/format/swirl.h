@@ -6,6 +6,7 @@
 #include "format/document.h"
 
 #define GP_SWIRL_NAME "swirl"
+#define GP_SWIRL_MAX_PUBLICS ((size_t)1 << 20) /* of all AIRs together */
 #define GP_SWIRL_CODEC_VERSION 3
 #define GP_SWIRL_DIGEST_SIZE 32
 

@@ -9,6 +9,7 @@
 #include "gpuprove/util.h"
 #include "math/u256.h"
 
+#define MAX_BYTES ((size_t)16 << 20) /* as its JSON takes twenty times that in memory */
 #define INFINITY_MARK (UINT64_C(0x40) << 56)
 
 /* One walk serves both ways: it reads if there is no `out`. */
@@ -74,8 +75,7 @@ static void move_value(codec *c, const gp_member *member, gp_stored *value) {
 
 /* Whether the bytes are exactly one such record. With `body`, also adds the members to it. */
 static bool decode(cJSON **body, const gp_layout *layout, gp_encoding encoding, gp_bytes bytes) {
-    if (bytes.size > GP_MAX_JSON_BYTES || (encoding == GP_NATIVE && !layout->has_native))
-        return false;
+    if (bytes.size > MAX_BYTES || (encoding == GP_NATIVE && !layout->has_native)) return false;
     codec c = {encoding, .in = {bytes}};
     for (const gp_member *member = layout->members; member->name; member++) {
         cJSON *json = body ? gp_member_empty(member) : NULL;
@@ -118,6 +118,10 @@ const char *gp_record_description(const gp_input *input) {
 
 gp_status gp_record_decode(gp_document *document, const gp_input *input) {
     gp_encoding encoding;
+    if (input->content.size > MAX_BYTES)
+        return GP_BAD_INPUT(
+            input, "starts as a binary ZKsync key or proof does, but has more than %zu bytes",
+            MAX_BYTES);
     const gp_layout *layout = match(&encoding, input->content);
     if (!layout)
         return GP_BAD_INPUT(input, "starts as a binary ZKsync key or proof does, but is cut short, "

@@ -93,7 +93,7 @@ static group *closest(clusterer *c) {
 }
 
 static void cluster(clusterer *c, gp_clustered *terms, size_t count, gp_clustered *by_group) {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && !c->steps->failed; i++) {
         c->current += i && !terms[i].tied;
         group *g = &c->groups[c->current];
         if (!i || !terms[i].tied) {

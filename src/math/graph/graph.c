@@ -37,6 +37,8 @@ gp_status gp_graph_status(const gp_graph *graph) {
     if (graph->misused) return GP_FAIL(GP_DEVICE, "internal error: a graph was built wrongly");
     if (graph->fault)
         return GP_FAIL(GP_DEVICE, "an expression that cannot be split %s", graph->fault);
+    if (gp_steps_exhausted(&graph->steps))
+        return GP_FAIL(GP_DEVICE, "the circuit's expressions share too much to be compiled");
     return graph->steps.failed ? GP_NO_MEMORY() : GP_OK;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     bool negative;
     bool tied;       /* to the term before, with which it shares work */
     uint32_t number; /* in the sum's own order */
+    uint32_t reach;  /* how far back the first term lies that it shares work with */
     size_t loads[GP_SOURCES], column_sums[GP_SOURCES];
     size_t column; /* the mean over the terms that are tied together */
 } term;
@@ -123,21 +124,29 @@ static void survey_node(void *context, gp_node node) {
             t->loads[used->step.a]++;
             t->column_sums[used->step.a] += used->step.b;
         }
-        for (size_t j = s->current; used->depth >= SHARED_DEPTH && j > used->owner; j--)
-            s->terms[j].tied = true;
+        if (used->depth >= SHARED_DEPTH && used->owner + t->reach < s->current)
+            t->reach = s->current - used->owner;
+    }
+}
+
+static void tie_terms(splitter *s) {
+    for (size_t i = s->count, first = i; i--;) {
+        first = gp_min(first, i - s->terms[i].reach);
+        s->terms[i].tied = first < i;
     }
 }
 
 /* Places the terms by their columns in the source that most of them read. */
 static void survey(splitter *s) {
     size_t loads[GP_SOURCES] = {0}, busiest = 0;
-    for (s->current = 0; s->current < s->count; s->current++) {
+    for (s->current = 0; s->current < s->count && !s->steps->failed; s->current++) {
         const term *t = &s->terms[s->current];
         if (!s->current || t->factor != t[-1].factor) s->steps->walk++;
         gp_steps_walk(s->steps, t->node, survey_node, s);
         for (size_t i = 0; i < GP_SOURCES; i++)
             if ((loads[i] += t->loads[i]) > loads[busiest]) busiest = i;
     }
+    tie_terms(s);
     for (size_t first = 0, end = 0; first < s->count;) {
         size_t count = 0, sum = 0;
         do {
@@ -182,6 +191,7 @@ static gp_node add_terms(gp_steps *steps, gp_node total, term *terms, size_t cou
 }
 
 static gp_status emit(gp_graph *graph, const gp_node *nodes, size_t count, size_t first) {
+    GP_TRY(gp_graph_status(graph));
     return (graph->interpreted ? gp_graph_encode : gp_graph_lower)(graph, nodes, count, first);
 }
 
@@ -289,13 +299,17 @@ static gp_status split(gp_graph *graph, size_t budget) {
     return gp_graph_seal(graph);
 }
 
+/* Each routine computes again what it shares with others, which a file could make quadratic. */
+enum { FREE_VISITS = 1 << 23, VISITS_PER_NODE = 32 };
+
 gp_status gp_graph_compile(gp_graph *graph, size_t budget) {
     GP_TRY(gp_graph_status(graph));
     if (graph->compiled) return GP_OK;
     graph->compiled = true;
-    const gp_status status = split(graph, budget);
-    graph->steps.failed |= status != GP_OK;
-    return status == GP_OK ? gp_graph_status(graph) : status;
+    graph->steps.visits = 0;
+    graph->steps.most_visits = FREE_VISITS + VISITS_PER_NODE * graph->steps.count;
+    graph->steps.failed |= split(graph, budget) != GP_OK;
+    return gp_graph_status(graph);
 }
 
 void gp_compile_graphs(gp_graph *const *graphs, size_t count) {

@@ -131,6 +131,7 @@ void gp_steps_walk(gp_steps *steps, gp_node root, gp_visitor *visit, void *conte
         const gp_node next = next_operand(steps, node);
         if (next == node) {
             steps->at[node].walk = steps->walk;
+            steps->visits++;
             visit(context, node);
             node = steps->at[node].parent;
         } else {
@@ -138,4 +139,5 @@ void gp_steps_walk(gp_steps *steps, gp_node root, gp_visitor *visit, void *conte
             node = next;
         }
     }
+    steps->failed |= gp_steps_exhausted(steps);
 }

@@ -39,10 +39,12 @@ typedef struct {
     gp_vertex *at;
     size_t count, capacity;
     gp_node *table; /* open addressing over 2 * capacity entries; 0 is empty */
-    bool failed;    /* for want of memory */
+    bool failed;    /* for want of memory, or of visits */
     uint32_t walk;
     struct gp_entry *entries; /* the scheduler's, one for each of `scheduled` steps, and zeroed */
     size_t scheduled;
+    size_t visits;      /* of all walks */
+    size_t most_visits; /* beyond which the list fails; 0 for no limit */
 } gp_steps;
 
 gp_status gp_steps_open(gp_steps *steps, bool babybear);
@@ -78,6 +80,10 @@ gp_value gp_op_apply(const gp_steps *steps, gp_op step, gp_value a, gp_value b);
 /* Whether a routine has a node's value without computing it. */
 static inline bool gp_is_given(const gp_vertex *vertex) {
     return !vertex->varies || vertex->stored || !gp_operand_count(vertex->step);
+}
+
+static inline bool gp_steps_exhausted(const gp_steps *steps) {
+    return steps->most_visits && steps->visits > steps->most_visits;
 }
 
 /* Visits `root` and all that it is computed from, operands first and the deeper of two first, which

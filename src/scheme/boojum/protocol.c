@@ -163,6 +163,7 @@ static gp_status read_constraints(gp_boojum *b, gp_sections from) {
     groups[1] = (gp_column_group){{GP_WITNESS, (uint32_t)b->variables}, b->witnesses};
     groups[2] = (gp_column_group){{GP_SETUP, (uint32_t)b->variables}, b->constants};
     GP_TRY(gp_constraints_read(&b->constraints, from));
+    size_t nodes = 0;
     for (const gp_boojum_gate *g = b->gates; g < b->gates + b->gate_count; g++) {
         const size_t terms = g->repetitions * g->terms;
         const unsigned degree = gp_constraints_degree(&b->constraints, g->first_term, terms);
@@ -171,6 +172,12 @@ static gp_status read_constraints(gp_boojum *b, gp_sections from) {
                                 "gate %.80s has degree %u with its selector, but quotient_degree "
                                 "allows %u",
                                 g->name, degree + g->selector.depth, (1u << b->log_chunks) + 1);
+        /* Each gate is weighed alone, so what two share costs twice. */
+        GP_TRY(gp_constraints_count(&nodes, &b->constraints, g->first_term, terms));
+        if (nodes > GP_MAX_FILE_NODES)
+            return GP_BAD_INPUT(from.file,
+                                "its gates need more than %zu nodes, counted gate by gate",
+                                GP_MAX_FILE_NODES);
     }
     return GP_OK;
 }

@@ -19,7 +19,6 @@ enum {
     GP_BOOJUM_MAX_LOG_CAP = 16,
     GP_BOOJUM_MAX_LOG_CHUNKS = 5,
     GP_BOOJUM_MAX_COLUMNS = 1024, /* of each kind */
-    GP_BOOJUM_MAX_PUBLICS = 1024,
     GP_BOOJUM_MAX_GATES = 256,
     GP_BOOJUM_MAX_DEPTH = 32, /* of a selector */
     GP_BOOJUM_MAX_SECURITY = 256,

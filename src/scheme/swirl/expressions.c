@@ -115,6 +115,10 @@ static gp_status open_source(source *out, gp_swirl_key *key, gp_sections from) {
     GP_TRY(gp_take_array(&data[2], &interactions, from, "interactions", sizeof(file_interaction)));
     for (size_t i = 0; i < interactions; i++)
         messages += ((const file_interaction *)data[2])[i].length;
+    if (gp_max(nodes, messages) > GP_SWIRL_MAX_NODES)
+        return GP_BAD_INPUT(from.file,
+                            "its AIRs, or their messages, have more than %d nodes in all",
+                            GP_SWIRL_MAX_NODES);
     GP_TRY(gp_take_array(&data[3], &messages, from, "messages", sizeof(uint32_t)));
     *out = (source){data[0], data[1], data[3], data[2], .literal_count = GP_ANY_LENGTH};
     GP_TRY(gp_take_small(&out->literals, &out->literal_count, from, "literals"));

@@ -102,12 +102,15 @@ static gp_status read_airs(gp_swirl_key *key, gp_json_reader r) {
     GP_TRY(r.status);
     key->airs = calloc(key->air_count + 1, sizeof *key->airs);
     if (!key->airs) return GP_NO_MEMORY();
+    size_t publics = 0;
     for (size_t id = 0; item; item = item->next, id++) {
         r.object = item;
         read_air(&key->airs[id], &r, &key->parameters);
         if (r.status != GP_OK) return GP_FAIL(r.status, "%s, in AIR %zu", gp_error(), id);
+        publics += key->airs[id].public_count;
     }
-    return GP_OK;
+    gp_json_within(&r, publics, "the number of all public values", 0, GP_SWIRL_MAX_PUBLICS);
+    return r.status;
 }
 
 static gp_status read_limits(gp_swirl_key *key, gp_json_reader r) {

@@ -18,7 +18,7 @@ enum {
     GP_SWIRL_MAX_AIRS = 1024,
     GP_SWIRL_MAX_PARTS = 6,         /* of an AIR */
     GP_SWIRL_MAX_COLUMNS = 1 << 16, /* of a part, and of all stacked matrices together */
-    GP_SWIRL_MAX_NODES = 1 << 22,   /* of an AIR */
+    GP_SWIRL_MAX_NODES = 1 << 22,   /* of all AIRs together; likewise in all messages */
     GP_SWIRL_MAX_TERMS = 1 << 16,   /* its constraints, interactions or public values */
     GP_SWIRL_MAX_LIMITS = 4096,
     GP_SWIRL_BUSES = 1 << 16,
