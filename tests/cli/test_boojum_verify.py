@@ -69,10 +69,10 @@ def test_any_changed_number_or_length_is_rejected(cli, name):
 
 
 def test_every_opening_counts(cli):
-    fixture = Fixture("private")
+    fixture = Fixture("lookup")
     fixture.set_up(cli)
     proof = proof_of(fixture)
-    for opening in proof["values_at_z"]:
+    for opening in proof["values_at_z"] + proof["values_at_z_omega"] + proof["values_at_0"]:
         opening["coeffs"][0] ^= 1
         rejects(cli, proof, "is invalid")
         opening["coeffs"][0] ^= 1

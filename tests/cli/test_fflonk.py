@@ -165,6 +165,12 @@ def test_calldata(cli, publics):
     assert (words, inputs) == (expected, circuit.public_list() or ["0"])
 
 
+def test_the_changes_below_leave_out_no_member(theirs):
+    proof = theirs.read_json("proof.json")
+    assert {*proof} == {"polynomials", "evaluations", "protocol", "curve"}
+    assert ({*proof["polynomials"]}, {*proof["evaluations"]}) == ({*POINTS}, {*VALUES})
+
+
 @pytest.mark.parametrize("point", POINTS)
 @pytest.mark.parametrize("fault", POINT_FAULTS)
 def test_a_changed_point_is_rejected(theirs, point, fault):

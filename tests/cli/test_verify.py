@@ -54,6 +54,10 @@ POINT_FAULTS = {
 }
 
 
+def test_the_changes_below_leave_out_no_member(tiny):
+    assert {*tiny.read_json("proof.json")} == {*PROOF_POINTS, *EVALUATIONS, "protocol", "curve"}
+
+
 @pytest.mark.parametrize("point", PROOF_POINTS)
 @pytest.mark.parametrize("fault", POINT_FAULTS)
 def test_a_changed_point_is_rejected(tiny, point, fault):
