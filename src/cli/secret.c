@@ -34,7 +34,7 @@ static gp_status parse(gp_mac_key *key, const gp_input *file) {
     const gp_bytes digits = gp_take(&text, DIGITS);
     skip_spaces(&text);
     char number[2 + DIGITS + 1] = "0x";
-    if (!text.overrun) memcpy(number + 2, digits.data, DIGITS);
+    if (digits.data) memcpy(number + 2, digits.data, DIGITS);
     gp_u256 value;
     if (text.rest.size || strlen(number) != 2 + DIGITS || !gp_u256_parse(&value, number))
         return GP_BAD_INPUT(file,

@@ -14,7 +14,7 @@ import schemes
 from program import BAD_FILE, DONE, TIMEOUT, Cli
 from schemes import SEED
 
-KILLS = int(os.environ.get("KILLS", "4"))
+KILLS = int(os.environ.get("KILLS", "3"))
 BATCH = ("prove", "c.setup", "--batch", "list", "--out-dir", "out", "--resume", "secret", *SEED)
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 

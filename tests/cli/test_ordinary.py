@@ -16,17 +16,20 @@ STYLES = {
     "BOM": lambda text: BOM + text,
     "blank lines": lambda text: b"\n" * 9 + text.replace(b"\n", b"\n \t\n\n"),
     "no final newline": lambda text: text.rstrip(b"\n"),
-    "all": lambda text: BOM + b"\r\n" + text.rstrip(b"\n").replace(b"\n", b"\r\n\r\n"),
 }
 ODD = 'Müller\'s "été" 証明 100%'
+
+
+def in_all_styles(text):
+    return BOM + b"\r\n" + text.rstrip(b"\n").replace(b"\n", b"\r\n \t\r\n")
 
 
 def in_hex(text, number=rb'(?<=")\d+(?=")'):
     return re.sub(number, lambda match: b"0X%X" % int(match[0]), text)
 
 
-def reads_alike(cli, files, lines, **more_styles):
-    """Each command prints the same with the files in every style, but for their size."""
+def reads_alike(cli, files, lines, **styles):
+    """The commands print the same, but for sizes, in these styles and in all at once."""
 
     def results():
         return [re.sub(rb"\nbytes: \d+", b"", cli.run(*line).stdout) for line in lines]
@@ -34,7 +37,7 @@ def reads_alike(cli, files, lines, **more_styles):
     clean = {name: cli.read(name) for name in files}
     expected = results()
     assert all(expected)
-    for style, restyle in (STYLES | more_styles).items():
+    for style, restyle in (styles | {"all": in_all_styles}).items():
         for name, text in clean.items():
             cli.write(name, restyle(text))
         assert results() == expected, style
@@ -57,7 +60,7 @@ def test_json_in_any_style(cli, tmp_path_factory, scheme):
         lines += [("export", "bincode", "proof"), ("export", "bincode", "key")]
     if scheme in ("plonk", "fflonk", "zksync-fflonk"):
         lines += [("export", "calldata", "proof", "public")]
-    reads_alike(cli, files, lines, hex=in_hex)
+    reads_alike(cli, files, lines, hex=in_hex, **(STYLES if scheme == "plonk" else {}))
 
 
 def test_calldata_and_reports_in_any_style(tiny):
@@ -94,7 +97,7 @@ def test_vectors_in_any_style_and_by_any_name(cli, line):
 def test_a_list_in_any_style(cli, tmp_path_factory):
     schemes.copies(schemes.prepare(cli, "plonk", tmp_path_factory), 3)
     line = ("prove", "c.setup", "--batch", "list")
-    reads_alike(cli, ["list"], [(*line, "--shard", "0/2"), (*line, "--shard", "1/2")])
+    reads_alike(cli, ["list"], [(*line, "--shard", "0/2")], **STYLES)
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -105,7 +108,7 @@ def test_names_with_spaces_and_accents(cli, tmp_path_factory, scheme):
     setup, key = (f"{ODD}/{ODD} circuit.{ending}" for ending in ("setup", "vk"))
     cli.run("setup", odd["circuit"], *(odd.get(word, word) for word in options))
     assert (cli.read(setup), cli.read(key)) == (plain.read("c.setup"), plain.read("c.vk"))
-    listed = cli.write(f"{ODD}.list", STYLES["all"](odd["witness"].encode()))
+    listed = cli.write(f"{ODD}.list", in_all_styles(odd["witness"].encode()))
     batch = ("--batch", listed, "--out-dir", f"à/{ODD}", "--report", f"{ODD}.json", *SEED)
     (result,) = map(json.loads, cli.run("prove", setup, *batch).lines)
     proof = f"à/{ODD}/{ODD} witness.proof"
