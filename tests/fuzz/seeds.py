@@ -127,6 +127,9 @@ def bundles() -> Iterator[tuple[str, str, Files]]:
         if "zkey" not in name and "ignition" not in name:
             yield "prove", f"{name}-setup", {n: made[n] for n in ("setup", "witness")}
             yield "verify", name, {n: made[n] for n in ("key", "proof")}
+        if "zkey" in name:
+            yield "verify", name, {"key": files["circuit"], "proof": made["proof"]}
+            yield "prove", f"{name}-export", {"setup": made["setup"], "export": b""}
         if name == "swirl-fib-5":
             yield "prove", "batch", batch({n: made[n] for n in ("setup", "witness")})
     for name, files in upstream_proofs(keys):

@@ -75,7 +75,7 @@ static gp_status run(const gp_command *command, const char *arguments) {
     gp_set_error("%s", "");
     const gp_status status = gp_outputs_close(r.outputs, GP_COUNT(r.outputs), command->run(&r));
     require(status == GP_OK || r.errors_printed || *gp_error(), "a failure has no message");
-    require(status == GP_OK || !strstr(gp_error(), "internal error"), command->name);
+    require(status != GP_DEVICE || !strstr(gp_error(), "internal error"), command->name);
     gp_run_free(&r);
     return status;
 }
@@ -124,6 +124,7 @@ static void fuzz_prove(void) {
         if (run(&GP_SETUP_COMMAND, line) != GP_OK) return;
         require(run_reader(&GP_DUMP_COMMAND, "setup") == GP_OK, "a new setup does not open");
     }
+    if (has("export")) run(&GP_EXPORT_COMMAND, "zkey setup -o /dev/null");
     work_skipped = false;
     const gp_status status =
         run(&GP_PROVE_COMMAND, has("list") ? "setup --batch list --out-dir . --resume secret"

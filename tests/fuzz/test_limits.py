@@ -145,6 +145,12 @@ def write_boojum(cli, nodes, gates):
     return cli
 
 
+def test_a_huge_count_of_values_in_hints(cli):
+    fixture = boojum.Fixture("plain")
+    fixture.write(cli).write("c.hints", bytes(described(fixture.hints, {"values": 2**31 - 1})))
+    refuses(cli, *boojum.SETUP, status=DEVICE, saying="not enough memory")
+
+
 def test_too_many_nodes_of_boojum(cli):
     write_boojum(cli, u32(COLUMN, 0, 0) * (MIB + 1), [[0]])
     refuses(cli, *boojum.SETUP, saying=f"more than {MIB} nodes")

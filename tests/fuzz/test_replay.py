@@ -22,10 +22,11 @@ def seeds(tmp_path_factory):
 def test_no_finding(seeds, tmp_path, target):
     bundles = sorted((seeds / target).iterdir())
     assert len(bundles) > 20
+    asan = os.environ.get("ASAN_OPTIONS", "") + ":allocator_may_return_null=1"
     result = subprocess.run(
         [os.environ["GPUPROVE_FUZZ"], str(ROUNDS[target]), *bundles],
         cwd=tmp_path,
-        env=os.environ | {"TMPDIR": str(tmp_path), "OMP_NUM_THREADS": "1"},
+        env=os.environ | {"TMPDIR": str(tmp_path), "OMP_NUM_THREADS": "1", "ASAN_OPTIONS": asan},
         stderr=subprocess.PIPE,
         timeout=TIMEOUT,
     )
