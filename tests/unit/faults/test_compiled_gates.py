@@ -22,24 +22,18 @@ def test_kernels_are_compiled_once_and_again_if_damaged(cli, tmp_path_factory):
         cli.run(*PROVE, "--devices", devices, env=machine(cache, cards=2, **settings))
         return unzstd(cli.read("c.proof")) == LOOKUP.file("proof.bin")
 
-    assert proves("0,1")
+    # Two provers share the cold cache, and the proof's name.
+    rival_line = cli.command(*PROVE, "--devices", 0)
+    with subprocess.Popen(rival_line, cwd=cli.folder, env=machine(cache)) as rival:
+        assert proves("0,1")
+        assert rival.wait(TIMEOUT) == DONE
+    assert {path.suffix for path in (cache / "gpuprove").iterdir()} == {".kernel"}
     assert proves("1", no_compiler=1)
     smallest = min((cache / "gpuprove").iterdir(), key=lambda path: path.stat().st_size)
     smallest.write_bytes(b"x" + smallest.read_bytes()[1:])
     without = machine(cache, no_compiler=1)
     cli.refuses(*PROVE, "--devices", 0, env=without, status=DEVICE, saying="there is no compiler")
     assert proves("0")
-
-
-def test_two_provers_share_a_cold_cache_and_a_proof_s_name(cli, tmp_path_factory):
-    cache = tmp_path_factory.mktemp("cache")
-    command = LOOKUP.set_up(cli).command(*PROVE, "--devices", 0)
-    rivals = [subprocess.Popen(command, cwd=cli.folder, env=machine(cache)) for _ in range(2)]
-    assert [rival.wait(TIMEOUT) for rival in rivals] == [DONE, DONE]
-    assert unzstd(cli.read("c.proof")) == LOOKUP.file("proof.bin")
-    assert {path.suffix for path in (cache / "gpuprove").iterdir()} == {".kernel"}
-    cli.run(*PROVE, "--devices", 0, env=machine(cache, no_compiler=1))
-    assert unzstd(cli.read("c.proof")) == LOOKUP.file("proof.bin")
 
 
 def test_circom_needs_no_compiler(tiny, tmp_path_factory):
