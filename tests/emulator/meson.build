@@ -79,6 +79,7 @@ if is_variable('toolkit_libraries')
             'test_nvrtc.cpp',
             include_directories: [includes, cuda_includes],
             cpp_args: [
+                '-Wno-unknown-pragmas',
                 '-Wno-missing-field-initializers',
                 '-DGP_CUDA_LIBRARIES="@0@"'.format(toolkit_libraries),
             ],
