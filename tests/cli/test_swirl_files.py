@@ -47,7 +47,7 @@ def test_files_are_described(cli):
         (["hash"], "blake3", "hash is neither"),
         (["l_skip"], 7, "l_skip is 7, but must be from 0 to 6"),
         (["n_stack"], 25, "n_stack is 25"),
-        (["log_blowup"], 18, "log_blowup is 18, but must be from 1 to 17"),
+        (["log_blowup"], 18, "log_blowup is 18, but must be from 1 to 10"),
         (["k_whir"], 0, "k_whir is 0"),
         (["queries"], [4, 4, 4, 4], "the length of queries is 4"),
         (["queries", 1], 0, "a member of queries is 0"),

@@ -201,7 +201,7 @@ static void change_header(FILE *out, gp_bytes header) {
     gp_cursor in = {header};
     const gp_bytes text = gp_take(&in, strnlen((const char *)header.data, header.size));
     const bool attachment = in.rest.size && below(8);
-    (attachment ? put : mutate)(out, text);
+    (attachment ? put : change_bytes)(out, text);
     if (attachment) put(out, gp_take(&in, 1));
     gp_buffer aligned = written(put, in.rest);
     (attachment ? mutate : put)(out, gp_buffer_bytes(&aligned));

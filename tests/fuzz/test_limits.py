@@ -171,6 +171,15 @@ def write_swirl(cli, sections, airs=1, **members):
     return cli
 
 
+def test_a_huge_blowup_of_swirl(cli):
+    fixture = swirl.Fixture("preprocessed-1")
+    circuit = described(
+        fixture.circuit, fixture.description | {"n_stack": 1, "k_whir": 1, "log_blowup": 24}
+    )
+    cli.write("c.circuit", bytes(circuit))
+    refuses(cli, *swirl.SETUP, saying="log_blowup is 24, but must be from 1 to 10")
+
+
 def test_too_many_public_values_of_swirl(cli):
     write_swirl(cli, {}, 17, public_values=2**16)
     refuses(cli, *swirl.SETUP, saying="the number of all public values is 1114112")

@@ -6,6 +6,8 @@
 #include "math/u256.h"
 #include "proto/merkle.h"
 
+#define MAX_LOG_BLOWUP 10 /* as even a plan goes through every coset */
+
 static const char *const HASH_NAMES[] = {"poseidon2", "poseidon2-bn254"};
 
 bool gp_swirl_digest_read(gp_digest *digest, gp_hash hash, const uint8_t *bytes) {
@@ -69,7 +71,8 @@ static void read_parameters(gp_swirl_parameters *p, gp_json_reader *r) {
     p->log_skip = member(r, "l_skip", 0, GP_SWIRL_MAX_LOG_SKIP);
     p->log_height =
         p->log_skip + member(r, "n_stack", 0, GP_SWIRL_MAX_LOG_DOMAIN - 1 - p->log_skip);
-    p->log_blowup = member(r, "log_blowup", 1, GP_SWIRL_MAX_LOG_DOMAIN - p->log_height);
+    p->log_blowup =
+        member(r, "log_blowup", 1, gp_min(MAX_LOG_BLOWUP, GP_SWIRL_MAX_LOG_DOMAIN - p->log_height));
     p->max_width = member(r, "w_stack", 1, GP_SWIRL_MAX_COLUMNS);
     p->degree = member(r, "max_constraint_degree", 1, GP_SWIRL_MAX_DEGREE);
     p->logup_bits = member(r, "logup_pow_bits", 0, GP_SWIRL_MAX_POW_BITS);
