@@ -52,6 +52,7 @@ if get_option('b_sanitize') == 'none'
         'faults/faulty_host.c',
         dependencies: [command_line, cuda_backend],
         link_language: 'c',
+        link_args: '-Wl,--wrap=main',
     )
     rigged_tests += {'host faults': [gpuprove_faulty_host, 'faults/test_host_faults.py']}
 endif

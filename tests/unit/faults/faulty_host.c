@@ -24,14 +24,17 @@ void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *old, size_t size);
 void *__libc_memalign(size_t alignment, size_t size);
+int __real_main(int argc, char **argv);
+int __wrap_main(int argc, char **argv);
 
 static bool armed;
 static int log_file = -1;
 static uint64_t faulty_site;
 static atomic_long spared;
 
-/* The first backtrace loads a library. */
-__attribute__((constructor)) static void arm(void) {
+/* Only main's requests count: the CUDA runtime's constructors crash if refused. The first backtrace
+ * loads a library. */
+int __wrap_main(int argc, char **argv) {
     const char *log = getenv("FAULTY_LOG"), *site = getenv("FAULTY_SITE"),
                *turn = getenv("FAULTY_TURN");
     backtrace(&(void *){0}, 1);
@@ -39,6 +42,9 @@ __attribute__((constructor)) static void arm(void) {
     if (site) faulty_site = strtoull(site, NULL, 10);
     if (turn) spared = strtol(turn, NULL, 10);
     armed = log || site;
+    const int status = __real_main(argc, argv);
+    armed = false;
+    return status;
 }
 
 /* An address's place in its page is the same in every run. */
