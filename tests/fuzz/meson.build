@@ -1,4 +1,4 @@
-# tools/fuzz.sh builds with libFuzzer. Any other build replays seeded changes through the targets.
+# tools/fuzz.sh builds with libFuzzer. Any other sanitized build replays seeded changes instead.
 guided = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 fuzz = executable(
     'fuzz',
@@ -17,7 +17,7 @@ elements = executable(
 # A sanitizer cannot run under a limit on memory, and would take minutes over the elements.
 suites = guided ? [] : ['replay']
 if get_option('b_sanitize') == 'none'
-    suites += ['elements', 'limits']
+    suites = ['elements', 'limits']
 endif
 foreach suite : suites
     test(
