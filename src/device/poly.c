@@ -140,14 +140,16 @@ gp_region gp_poly_region(const gp_poly *poly, size_t first, size_t count) {
     return (gp_region){poly, first, gp_device_is_live(poly->device) ? count : 0};
 }
 
+/* Where nothing overlaps, the kernels' own queue serves; a GPU takes 10 ms to open another. */
 void gp_write_ahead(gp_region region, const void *host) {
     for (size_t p = 0; region.count && p < region.poly->device->layout.pieces; p++) {
         const share s = share_of(region, p);
         gp_backend *b;
         char *home = gp_home_of(s.block, s.first, &b);
+        const bool overlaps = region.poly->device->options.overlaps;
         if (s.bytes)
-            b->kernels->upload_ahead(b, home, (const char *)host + s.host_offset, s.bytes,
-                                     s.spacing);
+            (overlaps ? b->kernels->upload_ahead : b->kernels->upload)(
+                b, home, (const char *)host + s.host_offset, s.bytes, s.spacing);
     }
 }
 

@@ -51,6 +51,7 @@ static void run_job(gp_device *device, void *context) {
 static size_t run_under(size_t limit, gp_status expected) {
     gp_device *device;
     current.options.memory_limit = limit;
+    current.options.overlaps = true;
     assert_int_equal(gp_device_open(&device, &current.options), GP_OK);
     const gp_status status = gp_device_run(device, run_job, NULL);
     if (status != expected) FAIL("%s", status == GP_OK ? "it was not refused" : gp_error());
