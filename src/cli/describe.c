@@ -3,7 +3,6 @@
 
 #include "cli/vectors.h"
 #include "format/r1cs.h"
-#include "format/swirl.h"
 #include "format/wtns.h"
 #include "math/u256.h"
 
@@ -35,7 +34,7 @@ static gp_status describe_circuit(gp_run *run, const gp_input *input) {
     GP_TRY(gp_scheme_for(&scheme, input, run->options.value[GP_OPT_SCHEME]));
     GP_TRY(is_r1cs ? gp_r1cs_open(&r1cs, input)
                    : gp_document_open(&run->documents[0], &scheme, input));
-    GP_TRY(scheme->import(&run->setup.circuit, input));
+    GP_TRY(gp_setup_import(&run->setup, scheme, input));
     print_kind(input, is_r1cs ? "r1cs" : "zkey");
     if (is_r1cs) printf("constraints: %u\n", r1cs.constraints);
     print_circuit(run->setup.circuit);
@@ -55,7 +54,7 @@ static gp_status describe_exported(gp_run *run, const gp_input *input, const cha
     GP_TRY(gp_container_open(&container, input, kind));
     if (gp_identify(input) == GP_FILE_CIRCUIT) {
         GP_TRY(gp_scheme_for(&scheme, input, run->options.value[GP_OPT_SCHEME]));
-        GP_TRY(scheme->import(&run->setup.circuit, input));
+        GP_TRY(gp_setup_import(&run->setup, scheme, input));
     }
     print_kind(input, kind);
     printf("format version: %u\n", container.version);
@@ -189,16 +188,6 @@ static gp_status describe_vector(const gp_options *options, const gp_input *inpu
     return GP_OK;
 }
 
-static void print_air(void *context, const gp_swirl_presence *air) {
-    (void)context;
-    printf("AIR %zu: 2^%u rows, %zu public\n", air->id, air->log_height,
-           air->publics.size / sizeof(uint32_t));
-    for (size_t i = 0; i < air->roots.size / GP_SWIRL_DIGEST_SIZE; i++) {
-        const gp_u256 bytes = gp_u256_from_big_endian(air->roots.data + i * GP_SWIRL_DIGEST_SIZE);
-        printf("AIR %zu, cached root %zu: %s\n", air->id, i, gp_u256_hex(bytes).text + 2);
-    }
-}
-
 static gp_status describe_document(gp_document *document, const gp_input *input) {
     gp_status status = describe_calldata(input) ? GP_OK : describe_report(input);
     if (status != GP_BAD_FILE) return status;
@@ -216,8 +205,8 @@ static gp_status describe_document(gp_document *document, const gp_input *input)
     printf("scheme: %s\n", scheme->name);
     if (!scheme->transparent && (input->header.data || document->kind == GP_KEY))
         printf("test SRS: %s\n", yes_no(document->test_srs));
-    if (document->kind == GP_PROOF && gp_is_swirl(document))
-        gp_swirl_visit(gp_buffer_bytes(&document->bincode), print_air, NULL);
+    if (document->kind == GP_PROOF && scheme->describe_proof)
+        scheme->describe_proof(stdout, document);
     if (document->kind == GP_PROOF) return document->publics ? print_publics(document) : GP_OK;
     printf("public signals: %zu\n", document->public_count);
     printf("domain: %zu\n", (size_t)1 << document->log_n);

@@ -116,7 +116,7 @@ static gp_status check_request(const request *r, const gp_run *run) {
 static gp_status dump_polynomials(gp_run *run, const gp_input *input, request *r) {
     GP_TRY(gp_device_open(&run->device, &run->options.device));
     GP_TRY(gp_setup_open(&run->setup, input));
-    GP_TRY(parse_form(r, &run->options, run->setup.circuit->field));
+    GP_TRY(parse_form(r, &run->options, run->setup.circuit->scheme->field));
     gp_prover prover = {&run->setup, run->device, run->options.insecure_seed, run->file_count - 1};
     if (prover.proofs) {
         GP_TRY(gp_run_open(run, &input, run->files[1]));

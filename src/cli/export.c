@@ -5,7 +5,7 @@
 #include "format/record/record.h"
 #include "format/swirl.h"
 #include "math/u256.h"
-#include "scheme/verifying.h"
+#include "proto/words.h"
 
 static void print_words(FILE *stream, const gp_buffer *words) {
     fputs("[", stream);

@@ -63,7 +63,7 @@ static gp_status run_setup(gp_run *run) {
     GP_TRY(gp_document_check_path(key_path, scheme->name));
 
     GP_TRY(gp_device_open(&run->device, &options->device));
-    GP_TRY(scheme->import(&run->setup.circuit, circuit_file));
+    GP_TRY(gp_setup_import(&run->setup, scheme, circuit_file));
     if (hints_file) GP_TRY(scheme->import_hints(run->setup.circuit, hints_file));
     const gp_circuit *circuit = run->setup.circuit;
     if (scheme->shaped)

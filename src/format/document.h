@@ -23,6 +23,7 @@ typedef struct {
     const char *publics_name;
     size_t public_count; /* a key's, once its scheme has checked it */
     unsigned log_n;      /* likewise */
+    gp_g2 tau_g2;        /* likewise, if the scheme has an SRS */
     struct {
         const char *hash;                /* NULL unless it is a key that carries these, likewise */
         size_t level, queries, pow_bits; /* the first is 0 if it is not stated */

@@ -52,6 +52,10 @@ gp_term gp_times(gp_term a, gp_fr constant) {
     return gp_mul(a, gp_term_constant(a.builder, constant));
 }
 
+gp_term gp_from_plain(gp_term a) {
+    return gp_times(a, gp_fr_from_limbs(GP_FR.r2));
+}
+
 typedef struct {
     const gp_expr_node *nodes;
     gp_program *program;

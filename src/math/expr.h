@@ -51,6 +51,8 @@ gp_term gp_sub(gp_term a, gp_term b);
 gp_term gp_mul(gp_term a, gp_term b);
 gp_term gp_plus(gp_term a, gp_fr constant);
 gp_term gp_times(gp_term a, gp_fr constant);
+/* The Montgomery form of a term whose limbs are a plain integer. */
+gp_term gp_from_plain(gp_term a);
 
 /* Fills in all of `program` but its columns; leaves[i] tells what column i must be. Fails if the
  * expression exceeds the limits of program.h. */

@@ -4,6 +4,13 @@
 _Static_assert(TERMS_PER_PASS < GP_MAX_COLUMNS, "a pass also reads the sum so far");
 _Static_assert(TERMS_PER_PASS <= GP_MAX_CONSTANTS, "each term has a weight");
 
+void gp_kzg_commit(gp_g1 *commitments, const gp_poly *bases, gp_poly *const *polys, size_t count,
+                   unsigned log_n) {
+    for (size_t i = 0; i < count; i++)
+        gp_show(polys[i], log_n);
+    gp_msm_batch(commitments, bases, polys, count);
+}
+
 static void accumulate(gp_poly *out, gp_term sum, gp_poly *const *polys, const gp_fr *weights,
                        size_t count) {
     for (size_t i = 0, terms = 0; i < count; i++) {

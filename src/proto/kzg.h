@@ -1,10 +1,15 @@
-/* KZG openings (Kate, Zaverucha and Goldberg) of weighted sums. A prover and its verifier can share
- * one list of weights: over polynomials here, and over their commitments with gp_g1_combine. */
+/* KZG commitments (Kate, Zaverucha and Goldberg), and openings of weighted sums. A prover and its
+ * verifier can share one list of weights: over polynomials here, and over their commitments with
+ * gp_g1_combine. */
 #ifndef GP_PROTO_KZG_H
 #define GP_PROTO_KZG_H
 
 #include "device/poly.h"
 #include "math/pairing.h"
+
+/* Shows each polynomial, whose domain has 2^log_n points, and commits to its coefficients. */
+void gp_kzg_commit(gp_g1 *commitments, const gp_poly *bases, gp_poly *const *polys, size_t count,
+                   unsigned log_n);
 
 /* The sum of weights[i] * polys[i], as long as the longest. NULL polynomials are left out, and so
  * are the terms of weight zero. Up to 24 terms take one pass. */

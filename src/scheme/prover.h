@@ -35,9 +35,11 @@ typedef struct {
     pthread_mutex_t moving; /* held for an upload, and while the slots are made anew */
 } gp_prover;
 
-/* Goes through loading and proving as a plan only, for the device's observer. */
+/* Loading and proving, as a gp_job to plan with. `context` is the prover. */
+void gp_prover_job(gp_device *device, void *context);
+/* Goes through that as a plan only, for the device's observer. */
 gp_status gp_prover_rehearse(gp_prover *prover);
-/* Reserves memory for whatever the expected proofs repay and memory allows. */
+/* reserve.c: reserves memory for whatever the expected proofs repay and memory allows. */
 gp_status gp_prover_reserve(gp_prover *prover, bool may_spill);
 /* Puts the setup in that memory. */
 gp_status gp_prover_load(gp_prover *prover);

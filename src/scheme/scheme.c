@@ -4,9 +4,10 @@
 
 #include "format/zkey.h"
 #include "scheme/boojum/boojum.h"
-#include "scheme/fflonk/fflonk.h"
-#include "scheme/plonk/plonk.h"
+#include "scheme/circom/fflonk/fflonk.h"
+#include "scheme/circom/plonk/plonk.h"
 #include "scheme/swirl/swirl.h"
+#include "scheme/zksync/fflonk/fflonk.h"
 #include "scheme/zksync/plonk/plonk.h"
 
 static const gp_scheme *const SCHEMES[] = {&GP_PLONK,         &GP_FFLONK, &GP_ZKSYNC_PLONK,
@@ -41,28 +42,7 @@ gp_status gp_scheme_for(const gp_scheme **scheme, const gp_input *circuit, const
     if (own) GP_TRY(gp_scheme_find(scheme, own, circuit->name));
     if (own && requested && strcasecmp(requested, own) != 0)
         return GP_FAIL(GP_USAGE, "%s: is for %s, not %s", circuit->name, own, requested);
-    if ((kind == GP_FILE_CIRCUIT) == ((*scheme)->import_hints || (*scheme)->shaped)) return GP_OK;
+    if ((kind != GP_FILE_CIRCUIT) == (*scheme)->circom) return GP_OK;
     return GP_FAIL(own ? GP_BAD_FILE : GP_USAGE, "%s: is %s, which %s does not take", circuit->name,
                    gp_description(circuit), (*scheme)->name);
-}
-
-void gp_circuit_store_srs(gp_container *setup, const gp_circuit *circuit) {
-    gp_container_add(setup, "srs", circuit->srs.points);
-    if (circuit->srs.lagrange.data) gp_container_add(setup, "srs.lagrange", circuit->srs.lagrange);
-}
-
-gp_status gp_circuit_open_srs(gp_circuit *circuit, const gp_container *setup, gp_g2 tau_g2) {
-    gp_srs *srs = &circuit->srs;
-    *srs = (gp_srs){setup->name, .tau_g2 = tau_g2};
-    GP_TRY(gp_container_find(&srs->points, setup, "srs", sizeof(gp_g1)));
-    if (gp_srs_count(srs) != circuit->srs_points)
-        return GP_BAD_INPUT(setup, "section srs has a wrong length");
-    if (gp_container_find(&srs->lagrange, setup, "srs.lagrange", 1) == GP_OK &&
-        srs->lagrange.size != sizeof(gp_g1) << circuit->log_n)
-        return GP_BAD_INPUT(setup, "section srs.lagrange has a wrong length");
-    return GP_OK;
-}
-
-void gp_circuit_close(gp_circuit *circuit) {
-    if (circuit) circuit->scheme->close(circuit);
 }

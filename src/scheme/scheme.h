@@ -7,31 +7,24 @@
 #include "format/witness.h"
 #include "math/rng.h"
 #include "proto/srs.h"
+#include "proto/strategy.h"
 
 typedef struct gp_scheme gp_scheme;
 
-/* The first member of each scheme's own state for a circuit. */
+/* The first member of each scheme's own state for a circuit. That starts zeroed but for the first
+ * two members; `import` and `open` fill in the figures. */
 typedef struct {
     const gp_scheme *scheme;
-    const char *name;       /* of its setup's file, once that is opened */
+    const char *name;       /* of the file that it was read from */
     size_t wires;           /* the length of a witness */
     size_t witness_indices; /* how many indices `read_witness` adds to one */
     uint64_t generator;     /* of its roots of unity; 0 for GP_FR_GENERATOR */
     size_t publics, gates, airs;
     unsigned log_n;
     size_t srs_points;   /* how many it needs */
-    bool wants_lagrange; /* whether setup should add srs.lagrange */
-    gp_field field;      /* of its witnesses and polynomials */
+    bool wants_lagrange; /* whether its SRS must have Lagrange points */
     gp_srs srs;          /* without points until the circuit has one */
 } gp_circuit;
-
-/* What to keep on the device to make later proofs faster. */
-typedef struct {
-    bool cosets, tables;
-    bool sigmas; /* the permutation's values, beside its coefficients */
-    bool leaves; /* the values in a Merkle tree's leaves, once they are hashed */
-    bool cuts;   /* the opposite: not even the hints, or one whole coset at a time */
-} gp_strategy;
 
 /* A gp_witness on the device: plain integers, and its indices or NULL. A shaped scheme has `cells`
  * instead: one row of BabyBear values, with at least the witness's room. */
@@ -46,12 +39,15 @@ typedef struct {
  * still to be freed. */
 struct gp_scheme {
     const char *name;
-    bool transparent; /* whether it commits by hashing, and so has no SRS */
-    bool shaped;      /* whether witnesses differ in shape, and so in the memory that they need */
+    size_t circuit_size; /* of its own state */
+    gp_field field;      /* of its witnesses and polynomials */
+    bool circom;         /* whether it takes an .r1cs or a .zkey, and not an exported circuit */
+    bool transparent;    /* whether it commits by hashing, and so has no SRS */
+    bool shaped; /* whether witnesses differ in shape, and so in the memory that they need */
 
     /* Setup: read a circuit, give it an SRS, preprocess it as part of a device job, then store it.
-     */
-    gp_status (*import)(gp_circuit **circuit, const gp_input *input);
+     * The SRS is stored and opened for it. */
+    gp_status (*import)(gp_circuit *circuit, const gp_input *input);
     /* Follows `import`; NULL if the scheme's circuit files need no hint file. */
     gp_status (*import_hints)(gp_circuit *circuit, const gp_input *input);
     void (*preprocess)(gp_circuit *circuit, gp_device *device);
@@ -63,7 +59,7 @@ struct gp_scheme {
     gp_status (*export_zkey)(const gp_circuit *circuit, gp_device *device, const gp_output *output);
 
     /* Proving. `load` and `prove` are parts of device jobs. */
-    gp_status (*open)(gp_circuit **circuit, const gp_container *setup, const gp_document *key);
+    gp_status (*open)(gp_circuit *circuit, const gp_container *setup, const gp_document *key);
     void (*load)(gp_circuit *circuit, gp_device *device, gp_strategy strategy);
     size_t proofs_for_tables;  /* that repay their building on an H100, at the largest sizes */
     bool cosets_before_tables; /* which saves more time, if only one fits */
@@ -78,11 +74,14 @@ struct gp_scheme {
                        gp_document *proof);
     /* Checks a witness on the host alone, naming the first constraint that fails. */
     gp_status (*check_witness)(const gp_circuit *circuit, const gp_witness *witness);
+    /* Frees what the circuit holds, but not itself. */
     void (*close)(gp_circuit *circuit);
 
-    /* Checks a key's values, and fills in its sizes and its mark of the test SRS. */
+    /* Checks a key's values, and fills in the document's figures. */
     gp_status (*check_key)(gp_document *key);
     gp_status (*verify)(const gp_document *key, const gp_document *proof);
+    /* If not NULL, adds "name: value" lines to what `dump` tells of a proof. */
+    void (*describe_proof)(FILE *stream, const gp_document *proof);
     /* The proof's 256-bit words, as gp_u256, in the order that the scheme's contract takes them.
      * NULL if it has none. */
     gp_status (*calldata)(gp_buffer *words, const gp_document *proof);
@@ -94,11 +93,5 @@ struct gp_scheme {
 gp_status gp_scheme_find(const gp_scheme **scheme, const char *name, const char *file);
 /* The scheme that a circuit file is for: `requested`, which may be NULL, or else the file's own. */
 gp_status gp_scheme_for(const gp_scheme **scheme, const gp_input *circuit, const char *requested);
-
-/* The SRS in a setup. Opening needs the circuit's srs_points and log_n. */
-void gp_circuit_store_srs(gp_container *setup, const gp_circuit *circuit);
-gp_status gp_circuit_open_srs(gp_circuit *circuit, const gp_container *setup, gp_g2 tau_g2);
-
-void gp_circuit_close(gp_circuit *circuit);
 
 #endif

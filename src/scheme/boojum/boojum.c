@@ -8,14 +8,6 @@
 /* A setup's name for the description of its hints. */
 static const char HINT_DESCRIPTION[] = "hints.description";
 
-static gp_status create(gp_circuit **circuit) {
-    gp_boojum_circuit *c = calloc(1, sizeof *c);
-    if (!c) return GP_NO_MEMORY();
-    *circuit = &c->base;
-    c->base = (gp_circuit){&GP_BOOJUM, .field = GP_GOLDILOCKS};
-    return GP_OK;
-}
-
 static gp_status read_columns(gp_boojum_circuit *c, const gp_container *file) {
     const gp_sections from = {file, &c->sections};
     const gp_boojum *b = &c->b;
@@ -48,10 +40,9 @@ static gp_status read_hints(gp_boojum_circuit *c, const gp_container *file, cons
     return gp_take_indices(&c->hints, &count, from, "hints", c->base.wires, true);
 }
 
-static gp_status import(gp_circuit **circuit, const gp_input *input) {
+static gp_status import(gp_circuit *circuit, const gp_input *input) {
     gp_container file;
-    GP_TRY(create(circuit));
-    gp_boojum_circuit *c = (gp_boojum_circuit *)*circuit;
+    gp_boojum_circuit *c = (gp_boojum_circuit *)circuit;
     GP_TRY(gp_container_open(&file, input, "circuit"));
     GP_TRY(gp_boojum_read(&c->b, &file));
     c->cap = calloc(gp_cap_size(c->b.fri.shape), sizeof *c->cap);
@@ -71,10 +62,9 @@ static gp_status store(const gp_circuit *circuit, gp_container *setup, gp_docume
     return gp_boojum_key_write(key, &c->b, c->cap);
 }
 
-static gp_status open_setup(gp_circuit **circuit, const gp_container *setup,
+static gp_status open_setup(gp_circuit *circuit, const gp_container *setup,
                             const gp_document *key) {
-    GP_TRY(create(circuit));
-    gp_boojum_circuit *c = (gp_boojum_circuit *)*circuit;
+    gp_boojum_circuit *c = (gp_boojum_circuit *)circuit;
     GP_TRY(gp_boojum_key_read(&c->b, &c->cap, key));
     GP_TRY(read_columns(c, setup));
     GP_TRY(read_hints(c, setup, HINT_DESCRIPTION));
@@ -86,11 +76,12 @@ static void close_circuit(gp_circuit *circuit) {
     gp_boojum_graphs_free(&c->graphs);
     gp_boojum_free(&c->b);
     free(c->cap);
-    free(c);
 }
 
 const gp_scheme GP_BOOJUM = {
     GP_BOOJUM_NAME,
+    .circuit_size = sizeof(gp_boojum_circuit),
+    .field = GP_GOLDILOCKS,
     .transparent = true,
     .import = import,
     .import_hints = import_hints,

@@ -4,20 +4,10 @@
 
 #define MIN_LOG_N 3
 
-static gp_status new_circuit(gp_circuit **out, const gp_circom_system *system) {
-    gp_circom_circuit *circuit = calloc(1, system->circuit_size);
-    *out = (gp_circuit *)circuit;
-    if (!circuit) return GP_NO_MEMORY();
-    circuit->base.scheme = system->scheme;
-    circuit->system = system;
-    return GP_OK;
-}
-
 void gp_circom_close(gp_circuit *base) {
     gp_circom_circuit *circuit = (gp_circom_circuit *)base;
     gp_gates_free(&circuit->gates);
     free(circuit->publics);
-    free(circuit);
 }
 
 static unsigned log_domain(const gp_circom_circuit *circuit) {
@@ -26,7 +16,7 @@ static unsigned log_domain(const gp_circom_circuit *circuit) {
 }
 
 /* Fills in the circuit's figures once it has gates and a key's sizes. */
-static gp_status measure(gp_circom_circuit *circuit, const char *file) {
+static gp_status measure(gp_circom_circuit *circuit) {
     const gp_circom_system *system = circuit->system;
     gp_circuit *base = &circuit->base;
     base->wires = circuit->gates.shape.wires;
@@ -35,10 +25,11 @@ static gp_status measure(gp_circom_circuit *circuit, const char *file) {
     base->log_n = log_domain(circuit);
     base->srs_points = gp_zkey_srs_count(system->zkey, base->log_n);
     if (base->log_n > system->max_log_n)
-        return GP_FAIL(GP_BAD_FILE, "%s: has %zu gates; the limit of %s is %zu", file, base->gates,
-                       base->scheme->name, ((size_t)1 << system->max_log_n) - system->blinded_rows);
+        return GP_BAD_INPUT(base, "has %zu gates; the limit of %s is %zu", base->gates,
+                            base->scheme->name,
+                            ((size_t)1 << system->max_log_n) - system->blinded_rows);
     if (circuit->key.log_n != base->log_n || circuit->key.public_count != base->publics)
-        return GP_FAIL(GP_BAD_FILE, "%s: its key's sizes are not those of its gates", file);
+        return GP_BAD_INPUT(base, "its key's sizes are not those of its gates");
     return GP_OK;
 }
 
@@ -67,16 +58,16 @@ gp_status gp_circom_import_key(gp_document *document, const gp_input *input,
     return gp_circom_write_key(document, &key, system);
 }
 
-gp_status gp_circom_import(gp_circuit **out, const gp_input *input,
+gp_status gp_circom_import(gp_circuit *base, const gp_input *input,
                            const gp_circom_system *system) {
-    GP_TRY(new_circuit(out, system));
-    gp_circom_circuit *circuit = (gp_circom_circuit *)*out;
+    gp_circom_circuit *circuit = (gp_circom_circuit *)base;
+    circuit->system = system;
     if (gp_identify(input) == GP_FILE_ZKEY) {
         gp_zkey zkey;
         GP_TRY(open_zkey(&zkey, &circuit->key, input, system));
         GP_TRY(gp_gates_from_zkey(&circuit->gates, &zkey));
-        circuit->base.srs = zkey.srs;
-        circuit->zkey_name = input->name;
+        base->srs = zkey.srs;
+        circuit->from_zkey = true;
         circuit->zkey_key = circuit->key;
     } else {
         GP_TRY(gp_gates_from_r1cs(&circuit->gates, input, system->drops_zero_terms));
@@ -84,7 +75,7 @@ gp_status gp_circom_import(gp_circuit **out, const gp_input *input,
                                        circuit->gates.shape.publics,
                                        {gp_fr_one(), gp_fr_from_u64(2), gp_fr_from_u64(3)}};
     }
-    return measure(circuit, input->name);
+    return measure(circuit);
 }
 
 static bool same_key(const gp_circom_key *a, const gp_circom_key *b) {
@@ -94,30 +85,23 @@ static bool same_key(const gp_circom_key *a, const gp_circom_key *b) {
 
 gp_status gp_circom_store(const gp_circuit *base, gp_container *container, gp_document *key) {
     const gp_circom_circuit *circuit = (const gp_circom_circuit *)base;
-    if (circuit->zkey_name && !same_key(&circuit->zkey_key, &circuit->key))
-        return GP_FAIL(GP_BAD_FILE, "%s: the file is damaged: its gates do not give its key",
-                       circuit->zkey_name);
-    gp_circuit_store_srs(container, base);
+    if (circuit->from_zkey && !same_key(&circuit->zkey_key, &circuit->key))
+        return GP_BAD_INPUT(base, "the file is damaged: its gates do not give its key");
     gp_gates_store(container, &circuit->gates);
     gp_circom_key whole = circuit->key;
     whole.tau_g2 = base->srs.tau_g2;
     return gp_circom_write_key(key, &whole, circuit->system);
 }
 
-gp_status gp_circom_open(gp_circuit **out, const gp_container *container, const gp_document *key,
+gp_status gp_circom_open(gp_circuit *base, const gp_container *container, const gp_document *key,
                          const gp_circom_system *system) {
-    GP_TRY(new_circuit(out, system));
-    gp_circom_circuit *circuit = (gp_circom_circuit *)*out;
+    gp_circom_circuit *circuit = (gp_circom_circuit *)base;
+    circuit->system = system;
     GP_TRY(gp_circom_read_key(&circuit->key, key, system));
     GP_TRY(gp_gates_open(&circuit->gates, container));
-    GP_TRY(measure(circuit, container->name));
-    GP_TRY(gp_circuit_open_srs(*out, container, circuit->key.tau_g2));
-    circuit->publics = calloc(circuit->base.publics + 1, sizeof *circuit->publics);
+    GP_TRY(measure(circuit));
+    circuit->publics = calloc(base->publics + 1, sizeof *circuit->publics);
     return circuit->publics ? GP_OK : GP_NO_MEMORY();
-}
-
-gp_status gp_circom_check_witness(const gp_circuit *base, const gp_witness *witness) {
-    return gp_gates_check_witness(&((const gp_circom_circuit *)base)->gates, witness);
 }
 
 void gp_circom_load(gp_loaded_gates *loaded, gp_device *device, const gp_circom_circuit *circuit) {

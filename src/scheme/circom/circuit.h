@@ -20,7 +20,6 @@ typedef struct {
 /* How a system differs. */
 typedef struct {
     const gp_scheme *scheme;
-    size_t circuit_size; /* of its own state, which starts with a gp_circom_circuit */
     const gp_zkey_layout *zkey;
     unsigned max_log_n;
     unsigned blinded_rows; /* the last rows, which hold no gate and are tied to no cell */
@@ -30,6 +29,7 @@ typedef struct {
     void (*read_members)(gp_circom_key *key, gp_json_reader *reader);
 } gp_circom_system;
 
+/* The first member of a system's circuit. */
 typedef struct {
     gp_circuit base;
     const gp_circom_system *system;
@@ -38,20 +38,19 @@ typedef struct {
     gp_fr *publics; /* room for one proof's */
 
     /* If the gates came from a .zkey, setup must arrive at its key. */
-    const char *zkey_name;
+    bool from_zkey;
     gp_circom_key zkey_key;
 
     gp_loaded_gates loaded; /* on the device */
 } gp_circom_circuit;
 
 /* circuit.c: entries of gp_scheme. A system's `preprocess` sets the commitments and roots. */
-gp_status gp_circom_import(gp_circuit **out, const gp_input *input, const gp_circom_system *system);
+gp_status gp_circom_import(gp_circuit *base, const gp_input *input, const gp_circom_system *system);
 gp_status gp_circom_store(const gp_circuit *base, gp_container *container, gp_document *key);
 gp_status gp_circom_import_key(gp_document *document, const gp_input *input,
                                const gp_circom_system *system);
-gp_status gp_circom_open(gp_circuit **out, const gp_container *container, const gp_document *key,
+gp_status gp_circom_open(gp_circuit *base, const gp_container *container, const gp_document *key,
                          const gp_circom_system *system);
-gp_status gp_circom_check_witness(const gp_circuit *base, const gp_witness *witness);
 void gp_circom_close(gp_circuit *base);
 
 /* Parts of device jobs. */
@@ -61,6 +60,12 @@ gp_permutation gp_circom_permutation(const gp_circom_circuit *circuit,
 /* Makes the values of a, b and c, and sets circuit->publics. */
 void gp_circom_wires(gp_poly *wires[GP_WIDTH], const gp_circom_circuit *circuit,
                      const gp_poly *witness);
+
+/* witness.c */
+gp_status gp_circom_read_witness(const gp_circuit *base, gp_witness *witness,
+                                 const gp_input *input);
+/* Names the first .r1cs constraint that the witness fails. */
+gp_status gp_circom_check_witness(const gp_circuit *base, const gp_witness *witness);
 
 /* export.c */
 gp_status gp_circom_export_zkey(const gp_circuit *base, gp_device *device, const gp_output *output);

@@ -9,9 +9,7 @@
 
 #include "device/poly.h"
 #include "format/container.h"
-#include "format/wtns.h"
 #include "format/zkey.h"
-#include "scheme/scheme.h"
 
 #define GP_WIDTH 3
 #define GP_SELECTORS 5
@@ -65,14 +63,6 @@ void gp_gates_free(gp_gates *gates);
 void gp_gates_store(gp_container *setup, const gp_gates *gates);
 /* Checks every index. */
 gp_status gp_gates_open(gp_gates *gates, const gp_container *setup);
-
-gp_status gp_gates_read_witness(const gp_circuit *circuit, gp_witness *witness,
-                                const gp_input *input);
-/* Names the first .r1cs constraint that the witness fails. */
-gp_status gp_gates_check_witness(const gp_gates *gates, const gp_witness *witness);
-
-/* Whether the wires are likely to hold small values, going by the gates' constants. */
-bool gp_gates_look_sparse(const gp_gates *gates);
 
 /* The circuit on a device, padded to n rows. */
 typedef struct {

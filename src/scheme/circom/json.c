@@ -66,7 +66,7 @@ gp_status gp_circom_check_key(gp_document *document, const gp_circom_system *sys
     GP_TRY(gp_circom_read_key(&key, document, system));
     document->public_count = key.public_count;
     document->log_n = key.log_n;
-    document->test_srs = gp_srs_is_test(key.tau_g2);
+    document->tau_g2 = key.tau_g2;
     return GP_OK;
 }
 

@@ -36,8 +36,7 @@ gp_poly *gp_gates_extend_witness(const gp_loaded_gates *loaded, const gp_poly *w
     gp_poly *wires = gp_poly_new(loaded->hints->device, "wires", GP_TYPE_FR, GP_VALUES,
                                  gp_gates_all_wires(gates));
     gp_poly_clear(wires, 0, 1);
-    /* Plain limbs times the element whose limbs are 2^512 are in Montgomery form. */
-    gp_assign_rows(wires, 1, own - 1, gp_times(gp_row(witness), gp_fr_from_limbs(GP_FR.r2)));
+    gp_assign_rows(wires, 1, own - 1, gp_from_plain(gp_row(witness)));
 
     size_t start = 0;
     for (size_t level = 0; level < gp_gates_length(gates, GP_PART_LEVELS); level++) {

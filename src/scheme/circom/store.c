@@ -1,4 +1,4 @@
-/* Gates as sections of a setup, and what can be told from them alone. */
+/* Gates as sections of a setup. */
 #include <stdlib.h>
 
 #include "scheme/circom/gates.h"
@@ -81,23 +81,4 @@ gp_status gp_gates_open(gp_gates *gates, const gp_container *setup) {
             return GP_BAD_INPUT(setup, "section %s has a wrong length or a value out of range",
                                 SECTIONS[part]);
     return GP_OK;
-}
-
-static bool is_short(gp_fr value) {
-    return !gp_fr_to_u256(value).limb[3] || !gp_fr_to_u256(gp_fr_neg(value)).limb[3];
-}
-
-/* Circuits over bits and limbs have short constants, and algebraic hashes long ones. The stride is
- * prime so that the sample does not fall in step with a circuit's own period. */
-bool gp_gates_look_sparse(const gp_gates *gates) {
-    const gp_fr *constants = (const gp_fr *)gates->parts[GP_PART_CONSTANTS].data;
-    const size_t rows = gp_gates_rows(gates), stride = rows > 1 << 16 ? 251 : 1;
-    size_t long_gates = 0;
-    for (size_t row = 0; row < rows; row += stride) {
-        bool all_short = true;
-        for (unsigned j = 0; j < GP_SELECTORS; j++)
-            all_short &= is_short(constants[gp_gates_part(gates, GP_PART_SELECTORS + j)[row]]);
-        long_gates += !all_short;
-    }
-    return 3 * long_gates * stride < rows;
 }

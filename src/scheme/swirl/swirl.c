@@ -3,16 +3,9 @@
 
 #include <stdlib.h>
 
+#include "math/u256.h"
 #include "scheme/swirl/circuit.h"
 #include "scheme/swirl/verifier.h"
-
-static gp_status create(gp_circuit **circuit) {
-    gp_swirl_circuit *c = calloc(1, sizeof *c);
-    if (!c) return GP_NO_MEMORY();
-    *circuit = &c->base;
-    c->base = (gp_circuit){&GP_SWIRL, .field = GP_BABYBEAR};
-    return GP_OK;
-}
 
 static size_t preprocessed_cells(const gp_air *air) {
     return air->preprocessed ? air->widths[1] << air->log_height : 0;
@@ -38,10 +31,9 @@ static gp_status read_preprocessed(gp_swirl_circuit *c, const gp_container *file
     return GP_OK;
 }
 
-static gp_status import(gp_circuit **circuit, const gp_input *input) {
+static gp_status import(gp_circuit *circuit, const gp_input *input) {
     gp_container file;
-    GP_TRY(create(circuit));
-    gp_swirl_circuit *c = (gp_swirl_circuit *)*circuit;
+    gp_swirl_circuit *c = (gp_swirl_circuit *)circuit;
     GP_TRY(gp_container_open(&file, input, "circuit"));
     GP_TRY(gp_swirl_key_read(&c->key, &file));
     GP_TRY(gp_container_find(&c->upstream_key, &file, "key", 1));
@@ -63,10 +55,9 @@ static gp_status store(const gp_circuit *circuit, gp_container *setup, gp_docume
     return gp_swirl_key_write(key, &c->key, c->upstream_key);
 }
 
-static gp_status open_setup(gp_circuit **circuit, const gp_container *setup,
+static gp_status open_setup(gp_circuit *circuit, const gp_container *setup,
                             const gp_document *key) {
-    GP_TRY(create(circuit));
-    gp_swirl_circuit *c = (gp_swirl_circuit *)*circuit;
+    gp_swirl_circuit *c = (gp_swirl_circuit *)circuit;
     GP_TRY(gp_swirl_key_open(&c->key, key));
     GP_TRY(read_preprocessed(c, setup));
     return gp_swirl_programs_new(&c->programs, &c->key);
@@ -79,7 +70,6 @@ static void close_circuit(gp_circuit *circuit) {
     free(c->preprocessed);
     free(c->fixed);
     free(c->cached.commitments);
-    free(c);
 }
 
 static gp_status foresee(gp_circuit *circuit, const gp_witness *witness) {
@@ -87,8 +77,23 @@ static gp_status foresee(gp_circuit *circuit, const gp_witness *witness) {
     return gp_swirl_prepare(((gp_swirl_circuit *)circuit)->programs, NULL, &w->shape);
 }
 
+static void describe_air(void *stream, const gp_swirl_presence *air) {
+    fprintf(stream, "AIR %zu: 2^%u rows, %zu public\n", air->id, air->log_height,
+            air->publics.size / sizeof(uint32_t));
+    for (size_t i = 0; i < air->roots.size / GP_SWIRL_DIGEST_SIZE; i++) {
+        const gp_u256 bytes = gp_u256_from_big_endian(air->roots.data + i * GP_SWIRL_DIGEST_SIZE);
+        fprintf(stream, "AIR %zu, cached root %zu: %s\n", air->id, i, gp_u256_hex(bytes).text + 2);
+    }
+}
+
+static void describe_proof(FILE *stream, const gp_document *proof) {
+    gp_swirl_visit(gp_buffer_bytes(&proof->bincode), describe_air, stream);
+}
+
 const gp_scheme GP_SWIRL = {
     GP_SWIRL_NAME,
+    .circuit_size = sizeof(gp_swirl_circuit),
+    .field = GP_BABYBEAR,
     .transparent = true,
     .shaped = true,
     .import = import,
@@ -104,4 +109,5 @@ const gp_scheme GP_SWIRL = {
     .close = close_circuit,
     .check_key = gp_swirl_check_key,
     .verify = gp_swirl_verify,
+    .describe_proof = describe_proof,
 };

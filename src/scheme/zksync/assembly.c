@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "format/sections.h"
 
 #define MAX_VARIABLES ((size_t)INT32_MAX)
 
@@ -259,10 +258,6 @@ gp_status gp_assembly_import_hints(gp_circuit *assembly, const gp_input *input) 
     const source from = {(gp_assembly *)assembly, &file};
     GP_TRY(gp_open_hints(&file, input, &from.assembly->sections));
     return read_hints(from, "description");
-}
-
-void gp_assembly_store(gp_container *setup, const gp_assembly *assembly) {
-    gp_add_sections(setup, &assembly->sections);
 }
 
 gp_status gp_assembly_open(gp_assembly *assembly, const gp_container *setup, size_t width) {

@@ -3,6 +3,7 @@
 #ifndef GP_SCHEME_ZKSYNC_ASSEMBLY_H
 #define GP_SCHEME_ZKSYNC_ASSEMBLY_H
 
+#include "format/sections.h"
 #include "proto/permutation.h"
 #include "scheme/scheme.h"
 
@@ -55,9 +56,8 @@ typedef struct {
     size_t first, rows; /* among the rows of all tables */
 } gp_table;
 
-/* The first member of a ZKsync scheme's circuit. It starts zeroed but for base.scheme, and borrows
- * from its files. Reading fills in `base`, except for srs_points, wants_lagrange and srs. Every
- * index has been checked. */
+/* The first member of a ZKsync scheme's circuit. Reading fills in `base`, except for srs_points,
+ * wants_lagrange and srs. Every index has been checked. */
 typedef struct {
     gp_circuit base;
     gp_features features;
@@ -91,7 +91,6 @@ static inline int gp_table_compare(const gp_assembly *assembly, const gp_u256 *c
 gp_status gp_assembly_import(gp_assembly *assembly, const gp_input *input, size_t width);
 /* A scheme's `import_hints`. */
 gp_status gp_assembly_import_hints(gp_circuit *assembly, const gp_input *input);
-void gp_assembly_store(gp_container *setup, const gp_assembly *assembly);
 gp_status gp_assembly_open(gp_assembly *assembly, const gp_container *setup, size_t width);
 /* Frees what it holds, but not itself. */
 void gp_assembly_free(gp_assembly *assembly);

@@ -1,14 +1,9 @@
 /* Builds an assembly's columns on the device. An index of GP_EMPTY_HINT gathers a zero. */
 #include "scheme/zksync/assembly.h"
 
-/* Plain limbs times the element whose limbs are 2^512 are in Montgomery form. */
-static gp_term from_plain(gp_term plain) {
-    return gp_times(plain, gp_fr_from_limbs(GP_FR.r2));
-}
-
 gp_poly *gp_upload_plain(gp_device *device, const char *name, const gp_u256 *host, size_t count) {
     gp_poly *poly = gp_upload(device, name, GP_TYPE_FR, host, count, count);
-    gp_assign(poly, from_plain(gp_row(poly)));
+    gp_assign(poly, gp_from_plain(gp_row(poly)));
     return poly;
 }
 
@@ -85,8 +80,9 @@ gp_poly *gp_pattern_values(const char *name, const gp_loaded_assembly *loaded, g
 
 gp_poly *gp_assembly_wire(const char *name, const gp_loaded_assembly *loaded,
                           const gp_poly *witness, unsigned column) {
-    return gp_map(name, GP_VALUES, loaded->n,
-                  from_plain(gp_gathered(witness, loaded->hints, (ptrdiff_t)(column * loaded->n))));
+    return gp_map(
+        name, GP_VALUES, loaded->n,
+        gp_from_plain(gp_gathered(witness, loaded->hints, (ptrdiff_t)(column * loaded->n))));
 }
 
 void gp_assembly_inputs(gp_fr *host, const gp_loaded_assembly *loaded, const gp_poly *witness) {

@@ -144,7 +144,7 @@ static gp_status sort_lookups(gp_witness *witness, const gp_assembly *a, const g
         GP_TRY(gp_container_find(&counts, file, "multiplicities", sizeof(uint32_t)));
         if (counts.size != a->table_rows * sizeof(uint32_t))
             return GP_BAD_INPUT(file, "has %zu multiplicities, but the tables of %s have %zu rows",
-                                counts.size / sizeof(uint32_t), a->sections.name, a->table_rows);
+                                counts.size / sizeof(uint32_t), a->base.name, a->table_rows);
         sorted = spread(witness->indices, a, (const uint32_t *)counts.data);
     } else {
         uint32_t *counts = calloc(a->table_rows, sizeof *counts);
@@ -171,10 +171,10 @@ gp_status gp_assembly_read_witness(const gp_circuit *assembly, gp_witness *witne
     gp_container file;
     GP_TRY(read_values(witness, &file, input));
     if (strcmp(file.scheme, assembly->scheme->name) != 0)
-        return GP_BAD_INPUT(input, "is for %s, but %s is for %s", file.scheme, a->sections.name,
+        return GP_BAD_INPUT(input, "is for %s, but %s is for %s", file.scheme, a->base.name,
                             assembly->scheme->name);
     if (witness->count != assembly->wires)
         return GP_BAD_INPUT(input, "has %zu values, but the circuit of %s has %zu variables",
-                            witness->count, a->sections.name, assembly->wires);
+                            witness->count, a->base.name, assembly->wires);
     return a->lookups ? sort_lookups(witness, a, &file) : GP_OK;
 }

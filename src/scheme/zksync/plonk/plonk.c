@@ -5,19 +5,10 @@
 
 #include "scheme/zksync/plonk/prover.h"
 
-static gp_status new_circuit(gp_circuit **out) {
-    gp_zk_circuit *circuit = calloc(1, sizeof *circuit);
-    *out = (gp_circuit *)circuit;
-    if (!circuit) return GP_NO_MEMORY();
-    (*out)->scheme = &GP_ZKSYNC_PLONK;
-    return GP_OK;
-}
-
 static void close_circuit(gp_circuit *base) {
     gp_zk_circuit *circuit = (gp_zk_circuit *)base;
     gp_assembly_free(&circuit->assembly);
     free(circuit->key.inputs);
-    free(circuit);
 }
 
 /* Fills in the rest of a circuit's figures, and gives those of its key. */
@@ -28,9 +19,8 @@ static gp_zk_plonk measure(gp_assembly *assembly) {
     return (gp_zk_plonk){assembly->features, base->log_n, base->publics, assembly->lookups};
 }
 
-static gp_status import(gp_circuit **out, const gp_input *input) {
-    GP_TRY(new_circuit(out));
-    gp_zk_circuit *circuit = (gp_zk_circuit *)*out;
+static gp_status import(gp_circuit *base, const gp_input *input) {
+    gp_zk_circuit *circuit = (gp_zk_circuit *)base;
     GP_TRY(gp_assembly_import(&circuit->assembly, input, GP_ZK_WIDTH));
     circuit->key = measure(&circuit->assembly);
     return GP_OK;
@@ -38,8 +28,7 @@ static gp_status import(gp_circuit **out, const gp_input *input) {
 
 static gp_status store(const gp_circuit *base, gp_container *container, gp_document *key) {
     const gp_zk_circuit *circuit = (const gp_zk_circuit *)base;
-    gp_circuit_store_srs(container, base);
-    gp_assembly_store(container, &circuit->assembly);
+    gp_add_sections(container, &circuit->assembly.sections);
     return gp_zk_write_key(key, circuit->key);
 }
 
@@ -48,18 +37,14 @@ static bool same_shape(const gp_zk_plonk *a, const gp_zk_plonk *b) {
            a->log_n == b->log_n && a->input_count == b->input_count && a->lookups == b->lookups;
 }
 
-static gp_status open_setup(gp_circuit **out, const gp_container *container,
+static gp_status open_setup(gp_circuit *base, const gp_container *container,
                             const gp_document *key) {
-    GP_TRY(new_circuit(out));
-    gp_zk_circuit *circuit = (gp_zk_circuit *)*out;
+    gp_zk_circuit *circuit = (gp_zk_circuit *)base;
     GP_TRY(gp_zk_read_key(&circuit->key, key));
     GP_TRY(gp_assembly_open(&circuit->assembly, container, GP_ZK_WIDTH));
     const gp_zk_plonk shape = measure(&circuit->assembly);
     if (!same_shape(&shape, &circuit->key))
         return GP_BAD_INPUT(container, "its key's sizes are not those of its gates");
-    GP_TRY(gp_circuit_open_srs(*out, container, circuit->key.tau_g2));
-    if (!(*out)->srs.lagrange.data)
-        return GP_BAD_INPUT(container, "section srs.lagrange is missing");
     circuit->key.inputs = calloc(shape.input_count + 1, sizeof *circuit->key.inputs);
     return circuit->key.inputs ? GP_OK : GP_NO_MEMORY();
 }
@@ -69,12 +54,13 @@ static gp_status check_key(gp_document *document) {
     GP_TRY(gp_zk_read_key(&key, document));
     document->public_count = key.input_count;
     document->log_n = key.log_n;
-    document->test_srs = gp_srs_is_test(key.tau_g2);
+    document->tau_g2 = key.tau_g2;
     return GP_OK;
 }
 
 const gp_scheme GP_ZKSYNC_PLONK = {
     .name = GP_ZK_NAME,
+    .circuit_size = sizeof(gp_zk_circuit),
     .import = import,
     .import_hints = gp_assembly_import_hints,
     .preprocess = gp_zk_preprocess,

@@ -24,10 +24,8 @@ static void give_up_values(gp_zk_prover *prover) {
 }
 
 static void commit(gp_zk_prover *prover, unsigned first, unsigned count) {
-    for (unsigned i = first; i < first + count; i++)
-        gp_show(prover->polys[i], prover->p.log_n);
-    gp_msm_batch(&prover->p.commitments[first], prover->circuit->bases, &prover->polys[first],
-                 count);
+    gp_kzg_commit(&prover->p.commitments[first], prover->circuit->bases, &prover->polys[first],
+                  count, prover->p.log_n);
 }
 
 /* Round 1. */

@@ -123,7 +123,6 @@ static void add_coset(gp_quotient *quotient, coset *c, void (*numerator)(gp_poly
     gp_quotient_add(quotient, values);
 }
 
-/* L_i * (z - z(x)) / (X^n - 1) = x / n * (z - z(x)) / (X - x), for the point x of row i. */
 static void add_boundary(gp_zk_prover *prover, unsigned product, gp_fr x, gp_fr alpha) {
     gp_add_boundary(prover->polys[GP_ZK_H], prover->polys[product], x, alpha, prover->n);
 }

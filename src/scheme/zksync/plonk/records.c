@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "format/record/record.h"
-#include "scheme/verifying.h"
+#include "proto/words.h"
 #include "scheme/zksync/key.h"
 #include "scheme/zksync/plonk/protocol.h"
 

@@ -1,9 +1,0 @@
-/* PLONK over circom circuits, as snarkjs verifies it. */
-#ifndef GP_SCHEME_PLONK_PLONK_H
-#define GP_SCHEME_PLONK_PLONK_H
-
-#include "scheme/scheme.h"
-
-extern const gp_scheme GP_PLONK;
-
-#endif
