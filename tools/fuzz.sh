@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs libFuzzer under ASan and UBSan, for some seconds on each target: read, verify and prove.
+# Runs libFuzzer under ASan and UBSan, for some seconds on each target.
 # The corpus, which later runs go on from, and any finding are kept in GPUPROVE_CORPUS.
 # Usage: [GPUPROVE_BUILD=FOLDER] [GPUPROVE_CORPUS=FOLDER] tools/fuzz.sh SECONDS [TARGET...]
 set -euo pipefail
@@ -9,9 +9,9 @@ GPUPROVE_BUILD=${GPUPROVE_BUILD:-build-fuzz}
 source tools/lib/build.sh
 
 targets=("${@:2}")
-((${#targets[@]})) || targets=(read verify prove)
-if [[ ! "${1:-} ${targets[*]}" =~ ^[1-9][0-9]*( (read|verify|prove))+$ ]]; then
-    say "usage: tools/fuzz.sh SECONDS [read | verify | prove]..."
+((${#targets[@]})) || targets=(read verify prove command)
+if [[ ! "${1:-} ${targets[*]}" =~ ^[1-9][0-9]*( (read|verify|prove|command))+$ ]]; then
+    say "usage: tools/fuzz.sh SECONDS [read | verify | prove | command]..."
     exit 2
 fi
 corpus=${GPUPROVE_CORPUS:-$build/corpus}

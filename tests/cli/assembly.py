@@ -26,7 +26,7 @@ def copy_fixture(cli, name):
 def write_files(cli, circuit, hints, witness):
     """Writes the three containers, with the hints tied to the circuit."""
     cli.write("circuit.circuit", bytes(circuit))
-    cli.write("circuit.hints", bytes(hints.changed("circuit", bytes(circuit)[56:64])))
+    cli.write("circuit.hints", bytes(hints.tied_to(circuit)))
     cli.write("circuit.witness", bytes(witness))
 
 

@@ -84,8 +84,8 @@ def domain(n):
     return [pow(root, i, R) for i in range(n)]
 
 
-def evaluate(coefficients, x):
+def evaluate(coefficients, x, modulus=R):
     value = 0
     for coefficient in reversed(coefficients):
-        value = (value * x + coefficient) % R
+        value = (value * x + coefficient) % modulus
     return value

@@ -1,92 +1,44 @@
 """Boojum's fixtures, read as gpuprove-boojum(5) describes them, and its rules in plain Python."""
 
-import json
-import struct
-import subprocess
-from functools import cache, cached_property
+from functools import cached_property
 
 from container import Container
-from program import ROOT
+from exported import Exported, names, pack, split, unpack
+from vectors import GOLDILOCKS
 
-P = 2**64 - 2**32 + 1
+P = GOLDILOCKS.modulus
 NONE = 0xFFFFFFFF
-FOLDER = ROOT / "testdata/boojum"
-NAMES = sorted(path.name.split(".")[0] for path in FOLDER.glob("*.circuit.zst"))
+NAMES = names("boojum")
 SETUP = ("setup", "c.circuit", "--hints", "c.hints")
 PROVE = ("prove", "c.setup", "c.witness")
 
 
-def unzstd(data):
-    return subprocess.run(["zstd", "-dc"], input=data, capture_output=True, check=True).stdout
+class Fixture(Exported):
+    scheme, endings, setup = "boojum", ("circuit", "hints", "witness"), SETUP
 
-
-def pack(code, values):
-    return struct.pack(f"<{len(values)}{code}", *values)
-
-
-def unpack(code, data):
-    return [value for (value,) in struct.iter_unpack("<" + code, data)]
-
-
-def split(values, length):
-    return [values[i : i + length] for i in range(0, len(values), length)]
-
-
-def root(n):
-    return pow(7, (P - 1) // n, P)
-
-
-def horner(coefficients, x):
-    value = 0
-    for coefficient in reversed(coefficients):
-        value = (value * x + coefficient) % P
-    return value
-
-
-def tied(hints, circuit):
-    return hints.changed("circuit", bytes(circuit)[56:64])
-
-
-@cache
-def stored(name, ending):
-    return unzstd((FOLDER / f"{name}.{ending}.zst").read_bytes())
-
-
-class Fixture:
     def __init__(self, name):
-        self.name = name
-        self.circuit, self.hints, self.witness = (
-            Container.parse(self.file(ending)) for ending in ("circuit", "hints", "witness")
-        )
-        self.description = json.loads(self.circuit.sections["description"])
+        super().__init__(name)
+        self.hints = Container.parse(self.file("hints"))
         self.fixed = self.description["fixed_parameters"]
         self.rows = self.fixed["domain_size"]
         self.values = unpack("Q", self.witness.sections["values"])
         self.cells = split(unpack("I", self.hints.sections["hints"]), self.rows)
 
-    def file(self, ending):
-        return stored(self.name, ending)
-
-    def write(self, cli):
-        for ending in ("circuit", "hints", "witness"):
-            cli.write(f"c.{ending}", self.file(ending))
-        return cli
-
-    def set_up(self, cli):
-        self.write(cli).run(*SETUP)
+    def write_circuit(self, cli, circuit, hints=None):
+        """Its files with another circuit, to which the hints are tied."""
+        self.write(cli).write("c.circuit", bytes(circuit))
+        cli.write("c.hints", bytes((hints or self.hints).tied_to(circuit)))
         return cli
 
     def write_tiled(self, cli, times):
         """A longer circuit, of this one's rows over and over."""
         fixed = self.fixed | {"domain_size": self.rows * times}
-        text = json.dumps(self.description | {"fixed_parameters": fixed}).encode()
         rows = self.circuit.sections["rows"] * times
-        circuit = self.circuit.changed("description", text).changed("rows", rows)
+        circuit = self.circuit.described(fixed_parameters=fixed).changed("rows", rows)
         hints = b"".join(pack("I", column) * times for column in self.cells)
         counts = unpack("I", self.witness.sections.get("multiplicities", b""))
         witness = self.witness.changed("multiplicities", pack("I", [c * times for c in counts]))
-        cli.write("c.circuit", bytes(circuit))
-        cli.write("c.hints", bytes(tied(self.hints.changed("hints", hints), circuit)))
+        self.write_circuit(cli, circuit, self.hints.changed("hints", hints))
         cli.write("c.witness", bytes(witness))
         return cli
 

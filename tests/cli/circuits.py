@@ -64,3 +64,22 @@ def random_circuit(seed, constraints, publics=2):
     for _ in range(constraints):
         circuit.define(terms(), terms(), terms())
     return circuit
+
+
+CIRCUITS = {
+    "no public signals": squarings(5, publics=0),
+    "no constraints": Circuit(2, [1, 5, 6]),
+    "nothing at all": Circuit(0, [1]),
+    "unused wires": Circuit(1, [1, 9, 77, 3, 88], [([(3, 1)], [(3, 1)], [(1, 1)])]),
+    "a witness of zeros": Circuit(1, [1, 0, 0], [([(2, 1)], [(2, 1)], [(1, 1)])]),
+    "only public rows": squarings(16, publics=16),
+    "hundreds of public signals": squarings(700, publics=300),
+    "a full domain": squarings(64),
+    "one gate over": squarings(65),
+    **{f"random {seed}": random_circuit(seed, 2**seed, publics=seed % 4) for seed in range(11)},
+}
+SQUARE = [([(2, 1)], [(2, 1)], [(1, 1)])]
+
+
+def proves_square(cli, proof, root):
+    return cli.accepts("circuit.vk", proof, cli.write_json("public.json", [str(root**2)]))

@@ -6,6 +6,9 @@ import pytest
 
 pytest.register_assert_rewrite("program")
 
+import formats  # noqa: E402
+from bn254 import R  # noqa: E402
+from circuits import SQUARE, Circuit  # noqa: E402
 from program import DEMO, PROGRAM, TINY, Cli  # noqa: E402
 
 
@@ -52,6 +55,16 @@ def tiny(cli, tiny_folder):
 def demo(cli, demo_folder):
     """testdata/demo, with the same three files made from the test SRS."""
     shutil.copytree(demo_folder, cli.folder, dirs_exist_ok=True)
+    return cli
+
+
+@pytest.fixture
+def squares(cli):
+    """A setup that proves a square root, the witnesses N.wtns for N < 12, and wrong.wtns."""
+    cli.set_up(Circuit(1, [1, 0, 0], SQUARE))
+    for root in range(12):
+        cli.write(f"{root}.wtns", formats.wtns([1, root**2, root]))
+    cli.write("wrong.wtns", formats.wtns([1, R - 1, 1]))
     return cli
 
 

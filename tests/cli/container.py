@@ -1,6 +1,7 @@
 """The container of gpuprove-files(5), written from that page."""
 
 import ctypes
+import json
 import struct
 from dataclasses import dataclass, replace
 
@@ -43,6 +44,18 @@ class Container:
         """With a section replaced or added, or removed if `content` is None."""
         sections = self.sections | {name: content}
         return replace(self, sections={k: v for k, v in sections.items() if v is not None})
+
+    @property
+    def description(self):
+        return json.loads(self.sections["description"])
+
+    def described(self, **members):
+        """With these members of its description replaced."""
+        return self.changed("description", json.dumps(self.description | members).encode())
+
+    def tied_to(self, circuit):
+        """A hint file names its circuit by a checksum."""
+        return self.changed("circuit", bytes(circuit)[56:64])
 
     def patched(self, name, offset, patch):
         old = self.sections[name]

@@ -1,8 +1,8 @@
-"""The names in a PLONK key and proof, and the proof's challenges."""
+"""The names in a PLONK key and proof, the proof's challenges, and ways to spoil one."""
 
 from types import SimpleNamespace
 
-from bn254 import R
+from bn254 import Q, R
 from keccak import keccak256
 
 KEY_POINTS = ["Qm", "Ql", "Qr", "Qo", "Qc", "S1", "S2", "S3"]
@@ -30,3 +30,27 @@ def challenges(key, proof, publics):
     xi = challenge(alpha, *coordinates(proof, ["T1", "T2", "T3"]))
     v = challenge(xi, *(proof[name] for name in EVALUATIONS))
     return SimpleNamespace(beta=beta, gamma=gamma, alpha=alpha, xi=xi, v=v)
+
+
+def plus(amount):
+    return lambda word: str(int(word) + amount)
+
+
+POINT_FAULTS = {
+    "negated": lambda p: [p[0], str(Q - int(p[1])), "1"],
+    "off the curve": lambda p: [p[0], plus(1)(p[1]), "1"],
+    "x plus q": lambda p: [plus(Q)(p[0]), p[1], "1"],
+    "y plus q": lambda p: [p[0], plus(Q)(p[1]), "1"],
+    "z of 2": lambda p: [p[0], p[1], "2"],
+    "infinity": lambda _: ["0", "1", "0"],
+}
+# For testdata/tiny.
+WRONG_PUBLICS = {
+    "changed": [268, 8],
+    "swapped": [7, 268],
+    "plus r": [268, 7 + R],
+    "plus 2^256": [268 + 2**256, 7],
+    "one too few": [268],
+    "one too many": [268, 7, 0],
+    "none": [],
+}

@@ -3,10 +3,13 @@
 import json
 import os
 import re
+import resource
 import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+
+from formats import unzstd
 
 ROOT = Path(__file__).resolve().parents[2]
 DEMO = ROOT / "testdata/demo"
@@ -20,6 +23,21 @@ DRIVER_BYTES = 0 if DEVICES.startswith("cpu") else 640 << 20
 DONE, INVALID, USAGE, BAD_FILE, DEVICE = range(5)
 # Ends a run that hangs; no test depends on how long a run takes.
 TIMEOUT = 300
+
+
+def repeated_device(count):
+    """For --devices: that many shards on the first device under test."""
+    return ",".join([DEVICES.split(",")[0]] * count)
+
+
+def emulating(**settings):
+    """The environment in which tests/emulator plays such a machine."""
+    return os.environ | {f"EMULATED_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def file_size_limit(size):
+    """Options for a run whose writes then fail as on a full disk."""
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
 
 
 @dataclass
@@ -86,6 +104,10 @@ class Cli:
 
     def read(self, name):
         return (self.folder / name).read_bytes()
+
+    def body(self, name):
+        """What upstream's verifier reads of a key or a proof."""
+        return unzstd(self.read(name))
 
     def read_json(self, name):
         return json.loads(self.read(name))

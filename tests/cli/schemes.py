@@ -3,8 +3,7 @@
 import shutil
 
 import assembly
-import boojum
-import swirl
+from exported import stored
 from program import TINY, Cli
 
 SCHEMES = ["plonk", "fflonk", "zksync-plonk", "zksync-fflonk", "boojum", "swirl"]
@@ -18,10 +17,10 @@ def sources(scheme):
         options = ("--scheme", scheme, "--insecure-test-srs")
         return {name: path.read_bytes() for name, path in files.items()}, options
     if scheme == "swirl":
-        return {name: swirl.stored("mixture-0", name) for name in ("circuit", "witness")}, ()
+        return {name: stored("swirl", "mixture-0", name) for name in ("circuit", "witness")}, ()
     names, options = ("circuit", "hints", "witness"), ("--hints", "hints")
     if scheme == "boojum":
-        return {name: boojum.stored("lookup", name) for name in names}, options
+        return {name: stored("boojum", "lookup", name) for name in names}, options
     folder = assembly.FIXTURES / ("lookup" if scheme == "zksync-plonk" else "fflonk-inputs")
     files = {name: (folder / f"circuit.{name}").read_bytes() for name in names}
     return files | {"srs": assembly.SRS.read_bytes()}, (*options, "--srs", "srs")

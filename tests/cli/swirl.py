@@ -1,28 +1,16 @@
 """SWIRL's fixtures, read as gpuprove-swirl(5) describes them, and its rules in plain Python."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 
-from boojum import pack, split, unpack, unzstd
 from container import Container
-from program import ROOT
+from exported import Exported, names, pack, split, unpack
+from vectors import BABYBEAR
 
-P = 2**31 - 2**27 + 1
-FOLDER = ROOT / "testdata/swirl"
-NAMES = sorted(path.name.split(".")[0] for path in FOLDER.glob("*.proof.bin.zst"))
+P = BABYBEAR.modulus
+NAMES = names("swirl")
 SETUP = ("setup", "c.circuit")
 PROVE = ("prove", "c.setup", "c.witness")
-
-
-@cache
-def stored(name, ending):
-    return unzstd((FOLDER / f"{name}.{ending}.zst").read_bytes())
-
-
-def body(cli, name="c.proof"):
-    return unzstd(cli.read(name))
 
 
 def take(values, count):
@@ -49,25 +37,13 @@ def in_order(traces):
     return sorted(traces.items(), key=lambda pair: (-pair[1].height, pair[0]))
 
 
-class Fixture:
+class Fixture(Exported):
+    scheme, endings, setup = "swirl", ("circuit", "witness"), SETUP
+
     def __init__(self, name):
-        self.name = name
-        self.circuit, self.witness = (Container.parse(self.file(x)) for x in ("circuit", "witness"))
-        self.description = json.loads(self.circuit.sections["description"])
+        super().__init__(name)
         self.airs = self.description["airs"]
         self.proof = self.file("proof.bin")
-
-    def file(self, ending):
-        return stored(self.name, ending)
-
-    def write(self, cli):
-        for ending in ("circuit", "witness"):
-            cli.write(f"c.{ending}", self.file(ending))
-        return cli
-
-    def set_up(self, cli):
-        self.write(cli).run(*SETUP)
-        return cli
 
     def tree_options(self):
         """Those of `commit` for this circuit's commitments."""

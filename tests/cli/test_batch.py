@@ -6,27 +6,10 @@ import threading
 
 import pytest
 
-import formats
-from bn254 import R
-from circuits import Circuit
+from circuits import proves_square
 from program import BAD_FILE, INVALID, TIMEOUT, USAGE
 
-SQUARE = [([(2, 1)], [(2, 1)], [(1, 1)])]
 PROVE = ("prove", "circuit.setup")
-
-
-@pytest.fixture
-def squares(cli):
-    """A setup that proves a square root, the witnesses N.wtns for N < 12, and wrong.wtns."""
-    cli.set_up(Circuit(1, [1, 0, 0], SQUARE))
-    for root in range(12):
-        cli.write(f"{root}.wtns", formats.wtns([1, root**2, root]))
-    cli.write("wrong.wtns", formats.wtns([1, R - 1, 1]))
-    return cli
-
-
-def proves_square(cli, proof, root):
-    return cli.accepts("circuit.vk", proof, cli.write_json("public.json", [str(root**2)]))
 
 
 @pytest.mark.parametrize("count", [2, 12])

@@ -7,23 +7,20 @@ import struct
 
 import pytest
 
-from boojum import NAMES, NONE, PROVE, SETUP, Fixture, P, pack, tied, unpack, unzstd
+from boojum import NAMES, NONE, PROVE, SETUP, Fixture, P
 from container import Container
-from program import DEVICES, DRIVER_BYTES, INVALID, USAGE
+from exported import pack, unpack
+from program import DEVICES, DRIVER_BYTES, INVALID, USAGE, repeated_device
 
 LOOKUP = Fixture("lookup")
-
-
-def proof_of(cli, name="c.proof"):
-    return unzstd(cli.read(name))
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_keys_and_proofs_equal_upstream(cli, name):
     fixture = Fixture(name)
     fixture.set_up(cli).run(*PROVE, "--public", "public.json")
-    assert unzstd(cli.read("c.vk")) == fixture.file("vk.json")
-    assert proof_of(cli) == fixture.file("proof.bin")
+    assert cli.body("c.vk") == fixture.file("vk.json")
+    assert cli.body("c.proof") == fixture.file("proof.bin")
     assert cli.run("export", "bincode", "c.vk").stdout == fixture.file("vk.bin")
     assert cli.run("export", "json", "c.proof").stdout == fixture.file("proof.json")
     inputs = json.loads(fixture.file("proof.json"))["public_inputs"]
@@ -55,7 +52,7 @@ def test_a_witness_vec_is_read_as_it_stands(cli):
     unreduced = vector[:start] + raised + vector[start + len(raised) :]
     assert unreduced != vector
     LOOKUP.set_up(cli).run("prove", "c.setup", cli.write("a", vector), cli.write("b", unreduced))
-    assert proof_of(cli, "a.proof") == proof_of(cli, "b.proof") == LOOKUP.file("proof.bin")
+    assert cli.body("a.proof") == cli.body("b.proof") == LOOKUP.file("proof.bin")
     assert cli.describe("a")["values"] == str(len(LOOKUP.values))
     cli.refuses(*PROVE, "-o", "a", status=USAGE, saying="is already a Boojum WitnessVec")
 
@@ -63,31 +60,31 @@ def test_a_witness_vec_is_read_as_it_stands(cli):
 @pytest.mark.parametrize("shards", [2, 3, 8])
 @pytest.mark.parametrize("name", ["lookup", "lde-1024", "bn254-work"])
 def test_shards_write_the_same_bytes(cli, name, shards):
-    fixture, devices = Fixture(name), ",".join([DEVICES.split(",")[0]] * shards)
+    fixture, devices = Fixture(name), repeated_device(shards)
     fixture.write(cli).run("setup", "c.circuit", "--hints", "c.hints", "--devices", devices)
     cli.run(*PROVE, "--devices", devices)
-    assert unzstd(cli.read("c.vk")) == fixture.file("vk.json")
-    assert proof_of(cli) == fixture.file("proof.bin")
+    assert cli.body("c.vk") == fixture.file("vk.json")
+    assert cli.body("c.proof") == fixture.file("proof.bin")
 
 
 def test_every_strategy_writes_the_same_bytes(cli):
     """Each run's limit is just below what the last one took."""
     LOOKUP.write_tiled(cli, 16).run(*SETUP)
     command = (*PROVE, cli.write("d.witness", cli.read("c.witness")))
-    least, driver = cli.least_limit(*command), DRIVER_BYTES
+    least = cli.least_limit(*command)
     strategies, proofs, limit = set(), set(), 1 << 40
     while limit >= least and len(strategies) < 6:
         log = cli.run(*command, "--memory-limit", limit, "-v", "--report", "report.json").stderr
         strategies.add(re.search("cosets are.*", log)[0])
-        proofs |= {proof_of(cli), proof_of(cli, "d.proof")}
-        limit = cli.read_json("report.json")["planned_device_bytes"] + driver - 1
+        proofs |= {cli.body("c.proof"), cli.body("d.proof")}
+        limit = cli.read_json("report.json")["planned_device_bytes"] + DRIVER_BYTES - 1
     assert len(strategies) == 6
     assert len(proofs) == 1
 
     command = (*PROVE, "--devices", f"{DEVICES},{DEVICES}")
     cli.run(*command, "--memory-limit", cli.least_limit(*command), "--report", "report.json")
     assert cli.read_json("report.json")["spilled_bytes"]
-    assert {proof_of(cli)} == proofs
+    assert {cli.body("c.proof")} == proofs
 
 
 @pytest.mark.parametrize("devices", [DEVICES, f"{DEVICES},{DEVICES}"])
@@ -99,7 +96,7 @@ def test_a_bad_witness_fails_alone_in_a_batch(cli, devices):
     command = ("prove", "c.setup", "--batch", "-", "--devices", devices)
     result = cli.run(*command, stdin=b"a\nb\nbad\nd\ne\n", status=INVALID)
     assert [json.loads(line)["status"] for line in result.lines] == [0, 0, INVALID, 0, 0]
-    assert {proof_of(cli, f"{name}.proof") for name in "abde"} == {LOOKUP.file("proof.bin")}
+    assert {cli.body(f"{name}.proof") for name in "abde"} == {LOOKUP.file("proof.bin")}
 
 
 def changed(fixture, index):
@@ -175,8 +172,7 @@ def gateless(cli, rows, variables, inputs, **fixed):
         "hints", "boojum", {"description": b'{"values": 9}', "hints": pack("I", cells)}
     )
     values = [rng.randrange(P) for _ in range(9)]
-    cli.write("c.circuit", bytes(circuit))
-    cli.write("c.hints", bytes(tied(hints, circuit)))
+    LOOKUP.write_circuit(cli, circuit, hints)
     cli.write("c.witness", bytes(Container("witness", "boojum", {"values": pack("Q", values)})))
 
 
@@ -197,4 +193,4 @@ def test_shapes_at_the_limits_prove(cli, rows, variables, inputs, degree, lde, c
     assert cli.accepts("c.vk", "c.proof")
     command = (*PROVE, "-o", "d.proof", "--devices", f"{DEVICES},{DEVICES}")
     cli.run(*command, "--memory-limit", cli.least_limit(*command))
-    assert proof_of(cli, "d.proof") == proof_of(cli)
+    assert cli.body("d.proof") == cli.body("c.proof")

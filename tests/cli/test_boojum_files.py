@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from boojum import PROVE, SETUP, Fixture, P, pack, tied
+from boojum import PROVE, SETUP, Fixture, P
 from container import Container
+from exported import pack
 from program import BAD_FILE, DEVICE, DONE, INVALID
 
 LOOKUP = Fixture("lookup")
@@ -17,12 +18,8 @@ GATES = LOOKUP.description["gates"]
 NODES = len(CIRCUIT.sections["nodes"]) // 12
 
 
-def described(**changes):
-    return CIRCUIT.changed("description", json.dumps(LOOKUP.description | changes).encode())
-
-
 def fixed(**changes):
-    return described(fixed_parameters=LOOKUP.fixed | changes)
+    return CIRCUIT.described(fixed_parameters=LOOKUP.fixed | changes)
 
 
 def lookups(mode="UseSpecializedColumnsWithTableIdAsConstant", **changes):
@@ -45,17 +42,17 @@ def shortened(container, name, size):
 LEAF = {"gate_idx": 0, "num_constants": 0, "degree": 1, "needs_selector": True, "is_lookup": False}
 TWINS = {"Fork": {"left": {"GateOnly": LEAF}, "right": {"GateOnly": LEAF}}}
 BAD_CIRCUITS = {
-    "fixed_parameters has|parameters is missing": described(fixed_parameters=None),
-    "variables is 1025, but must be from 1 to 1024": described(variables=1025),
-    "hash is neither": described(hash="blake2s"),
-    "security_level is 0": described(security_level=0),
-    "pow_bits is 33": described(security_level=100, pow_bits=33),
-    "Boojum would refuse every proof": described(
+    "fixed_parameters has|parameters is missing": CIRCUIT.described(fixed_parameters=None),
+    "variables is 1025, but must be from 1 to 1024": CIRCUIT.described(variables=1025),
+    "hash is neither": CIRCUIT.described(hash="blake2s"),
+    "security_level is 0": CIRCUIT.described(security_level=0),
+    "pow_bits is 33": CIRCUIT.described(security_level=100, pow_bits=33),
+    "Boojum would refuse every proof": CIRCUIT.described(
         fixed_parameters=LOOKUP.fixed | {"fri_lde_factor": 8}, security_level=20, pow_bits=3
     ),
     "domain_size is 134217728": fixed(domain_size=2**27),
     "domain_size is not a power of two": fixed(domain_size=129),
-    "number of cells": described(
+    "number of cells": CIRCUIT.described(
         fixed_parameters=LOOKUP.fixed | {"domain_size": 2**24}, variables=128
     ),
     "fri_lde_factor is 1,": fixed(fri_lde_factor=1),
@@ -77,9 +74,9 @@ BAD_CIRCUITS = {
     "lookup_parameters is none of its variants": lookups("Other"),
     "num_repetitions is 99": lookups(num_repetitions=99),
     "lookup width is 0": lookups(width=0),
-    "gates is not a list": described(gates=3),
-    "number of gates is 257": described(gates=GATES[:1] * 257),
-    "section terms has": described(gates=GATES[1:]),
+    "gates is not a list": CIRCUIT.described(gates=3),
+    "number of gates is 257": CIRCUIT.described(gates=GATES[:1] * 257),
+    "section terms has": CIRCUIT.described(gates=GATES[1:]),
     "section terms: element 0": CIRCUIT.patched("terms", 0, pack("I", [NODES])),
     f"node {NODES} has a wrong operation": with_node(6, 0, 0),
     f"node {NODES} has a wrong operation or": with_node(4, 0, NODES),
@@ -168,14 +165,13 @@ def numbers(node):
 
 def test_any_description_is_refused_or_proved(cli):
     """Status 4 would blame the device for a circuit that should have been refused."""
-    LOOKUP.write(cli)
-    rng = random.Random(2)
+    rng, accepted = random.Random(2), 0
     for _ in range(40):
         description = copy.deepcopy(LOOKUP.description)
         node, key = rng.choice(list(numbers(description)))
         node[key] = rng.choice([0, 1, 2, node[key] + 1, node[key] * 2, 2**32, 2**64 - 1])
-        circuit = CIRCUIT.changed("description", json.dumps(description).encode())
-        cli.write("c.circuit", bytes(circuit))
-        cli.write("c.hints", bytes(tied(HINTS, circuit)))
+        LOOKUP.write_circuit(cli, CIRCUIT.described(**description))
         if "wrote" in cli.run(*SETUP, status=(DONE, BAD_FILE)).stderr:
             cli.run(*PROVE, status=(DONE, INVALID))
+            accepted += 1
+    assert 0 < accepted < 40

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
-from boojum import NONE, Fixture, P, horner, pack, root, unpack
+from boojum import NONE, Fixture, P
+from exported import pack, unpack
 from program import BAD_FILE, USAGE
+from vectors import GOLDILOCKS
 
 LOOKUP = Fixture("lookup")
 FILES = ("c.setup", "c.witness")
@@ -34,7 +36,7 @@ def test_columns_are_the_files(cli):
 
 
 def test_a_sigma_names_the_previous_cell(cli):
-    shifts, w, uses = [1, 7, 11, 13], root(LOOKUP.rows), {}
+    shifts, w, uses = [1, 7, 11, 13], GOLDILOCKS.root(LOOKUP.rows), {}
     for column in range(LOOKUP.description["variables"]):
         for row, index in enumerate(LOOKUP.cells[column]):
             uses.setdefault((column, row) if index == NONE else index, []).append((column, row))
@@ -50,8 +52,9 @@ def test_forms_agree(cli):
     LOOKUP.set_up(cli)
     coefficients = cli.polynomial("b.1", *FILES, "--form", "coefficients")
     for shift, options in [(1, ()), (7, ("--form", "coset")), (P - 2, ("--coset", P - 2))]:
-        points = [shift * pow(root(LOOKUP.rows), i, P) for i in range(LOOKUP.rows)]
-        assert cli.polynomial("b.1", *FILES, *options) == [horner(coefficients, x) for x in points]
+        assert cli.polynomial("b.1", *FILES, *options) == GOLDILOCKS.values(
+            coefficients, LOOKUP.rows, shift
+        )
     cli.refuses("dump", *FILES, "--poly", "b.1", "--coset", P, status=USAGE)
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bn254 import R
-from boojum import NAMES, PROVE, SETUP, Fixture, P, tied
+from boojum import NAMES, PROVE, SETUP, Fixture, P
 from program import BAD_FILE, INVALID, USAGE
 
 LOOKUP = Fixture("lookup")
@@ -21,12 +21,7 @@ def rejects(cli, proof, saying=r"\S", status=INVALID):
 
 
 def set_up_as(cli, fixture, **changes):
-    circuit = fixture.circuit.changed(
-        "description", json.dumps(fixture.description | changes).encode()
-    )
-    fixture.write(cli).write("c.circuit", bytes(circuit))
-    cli.write("c.hints", bytes(tied(fixture.hints, circuit)))
-    cli.run(*SETUP)
+    fixture.write_circuit(cli, fixture.circuit.described(**changes)).run(*SETUP)
 
 
 def places(node):
@@ -132,9 +127,7 @@ def test_other_gates_reject_the_proof(cli):
     """They change nothing in upstream's key."""
     terms = LOOKUP.circuit.sections["terms"]
     circuit = LOOKUP.circuit.changed("terms", terms[:-8] + terms[-4:] + terms[-8:-4])
-    cli.write("c.circuit", bytes(circuit))
-    cli.write("c.hints", bytes(tied(LOOKUP.hints, circuit)))
-    cli.run(*SETUP)
+    LOOKUP.write_circuit(cli, circuit).run(*SETUP)
     assert cli.run("export", "json", "c.vk").stdout == LOOKUP.file("vk.json")
     rejects(cli, proof_of(LOOKUP), "is invalid")
 

@@ -6,9 +6,9 @@ import pytest
 
 import crs
 from bn254 import G2, Q, multiply
-from formats import TAU, g2_bytes, ptau, zstd
+from formats import g2_bytes, ptau, zstd
 from program import BAD_FILE, ROOT, USAGE
-from vectors import BN254, point_line, text, times_generator
+from vectors import BN254, commitment, text
 
 # The circuit of testdata/tiny needs 14 points, so three of these four transcripts.
 TRANSCRIPTS = list(crs.transcripts(4, 5))
@@ -38,10 +38,6 @@ def write(cli, files):
     return next(iter(files))
 
 
-def commitment(coefficients, tau=TAU):
-    return [point_line(times_generator(BN254.evaluate(coefficients, tau)))]
-
-
 def setup_from(cli, ceremony):
     result = cli.run("setup", "circuit.r1cs", "--srs", ceremony, "-o", "new.setup")
     assert "insecure" not in result.stderr
@@ -59,14 +55,14 @@ def test_each_kind_gives_the_setup_that_a_ptau_does(tiny, kind):
 def test_commitments_and_sums(cli, kind, count):
     f = BN254.random(count)
     files = write(cli, CEREMONIES[kind]), cli.write("f.txt", text(f))
-    assert cli.run("commit", "--srs", *files).lines == commitment(f)
-    assert cli.run("msm", *files).lines == commitment(f)
+    assert cli.run("commit", "--srs", *files).lines == [commitment(f)]
+    assert cli.run("msm", *files).lines == [commitment(f)]
 
 
 def test_a_key_that_bellman_wrote(cli):
     f = BN254.random(1154)
     lines = cli.run("commit", "--srs", BELLMANS, cli.write("f.txt", text(f))).lines
-    assert lines == commitment(f, 42)
+    assert lines == [commitment(f, 42)]
 
 
 def test_bellmans_test_srs_is_announced(tiny):
@@ -77,7 +73,7 @@ def test_bellmans_test_srs_is_announced(tiny):
 def test_transcripts_from_standard_input(cli):
     f = BN254.random(12)
     arguments = "commit", "--srs", "-", cli.write("f.txt", text(f))
-    assert cli.run(*arguments, stdin=b"".join(TRANSCRIPTS)).lines == commitment(f)
+    assert cli.run(*arguments, stdin=b"".join(TRANSCRIPTS)).lines == [commitment(f)]
 
 
 @pytest.mark.parametrize(

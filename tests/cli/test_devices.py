@@ -1,7 +1,6 @@
 """Choosing a device, keeping to a memory limit, and agreement between the CPU and the GPU."""
 
 import os
-import re
 
 import pytest
 
@@ -30,25 +29,18 @@ def test_verify_needs_no_gpu(tiny):
     assert tiny.accepts("circuit.vk", "witness.proof", "--devices", "auto", env=NO_GPU)
 
 
-def bytes_needed(cli, *command):
-    message = cli.refuses(
-        *command, "--memory-limit", 1000, status=DEVICE, saying=r"\b1000\b"
-    ).stderr
-    return max(map(int, re.findall(r"\d+", message)))
-
-
 @pytest.mark.parametrize(
     "command", [PROVE, ("setup", "circuit.r1cs", "--insecure-test-srs")], ids=["prove", "setup"]
 )
 def test_the_memory_asked_for_is_enough_and_no_less_is(demo, command):
-    needed = bytes_needed(demo, *command)
+    needed = demo.least_limit(*command)
     demo.refuses(*command, "--memory-limit", needed - 1, status=DEVICE, saying=str(needed))
     demo.run(*command, "--memory-limit", needed, "--report", "report.json")
     assert 0 < demo.read_json("report.json")["planned_device_bytes"] <= needed
 
 
 def test_a_long_batch_does_without_its_tables_under_a_limit(demo):
-    needed = bytes_needed(demo, *PROVE)
+    needed = demo.least_limit(*PROVE)
     witnesses = [demo.write(f"{i}.wtns", demo.read("witness.wtns")) for i in range(10)]
     demo.run("prove", "circuit.setup", *witnesses, "--memory-limit", needed, "--insecure-seed", 1)
     assert demo.read("9.proof") == demo.read("witness.proof")

@@ -6,7 +6,6 @@ import pytest
 
 from bn254 import R
 from circuits import squarings
-from formats import unzstd
 from plonk import EVALUATIONS, PROOF_POINTS, coordinates
 from program import BAD_FILE, INVALID
 
@@ -28,7 +27,7 @@ def test_calldata_takes_the_public_inputs_from_the_proof(cli, publics):
     cli.set_up(circuit)
     cli.run("prove", "circuit.setup", "witness.wtns")
     assert cli.run("export", "calldata", "witness.proof", "-o", "out").stdout == b""
-    proof = json.loads(unzstd(cli.read("witness.proof")))
+    proof = json.loads(cli.body("witness.proof"))
     assert cli.read("out").decode() == calldata(proof, circuit.public_list()) + "\n"
 
 
@@ -51,5 +50,5 @@ def test_a_proof_as_json(tiny):
 
 def test_zstd_alone_recovers_the_upstream_json(tiny):
     tiny.run("prove", "circuit.setup", "witness.wtns", "--insecure-seed", 1, "-o", "out.json")
-    assert unzstd(tiny.read("witness.proof")) == tiny.read("out.json")
-    assert json.loads(unzstd(tiny.read("circuit.vk"))) == tiny.read_json("key.json")
+    assert tiny.body("witness.proof") == tiny.read("out.json")
+    assert json.loads(tiny.body("circuit.vk")) == tiny.read_json("key.json")

@@ -1,7 +1,6 @@
 """`export zkey`. The conformance run has snarkjs prove with the result."""
 
 import re
-import resource
 import shutil
 
 import pytest
@@ -9,13 +8,9 @@ import pytest
 from bn254 import R
 from circuits import random_circuit, squarings
 from formats import unpack
-from program import BAD_FILE, DEVICE, USAGE
+from program import BAD_FILE, DEVICE, USAGE, file_size_limit
 
 LAGRANGE = 13
-
-
-def file_size_limit(size):
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
 
 
 def test_the_sections_are_those_of_snarkjs(tiny):

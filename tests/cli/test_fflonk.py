@@ -6,10 +6,9 @@ import pytest
 
 import formats
 from bn254 import R
-from circuits import Circuit, random_circuit, squarings
-from program import BAD_FILE, DEVICES, INVALID, ROOT, TINY, USAGE
-from test_prove import CIRCUITS
-from test_verify import POINT_FAULTS, WRONG_PUBLICS
+from circuits import CIRCUITS, Circuit, random_circuit, squarings
+from plonk import POINT_FAULTS, WRONG_PUBLICS
+from program import BAD_FILE, INVALID, ROOT, TINY, USAGE, repeated_device
 
 SCHEME = ("--scheme", "fflonk")
 TEST_SRS = (*SCHEME, "--insecure-test-srs")
@@ -141,7 +140,7 @@ def test_a_seed_fixes_the_bytes_under_every_plan(cli):
     cli.run(*PROVE, *SEED)
     expected = cli.read("witness.proof")
     tight = cli.least_limit(*PROVE, "-o", "-")
-    plans = [("--devices", ",".join([DEVICES] * count)) for count in (2, 4, 8)]
+    plans = [("--devices", repeated_device(count)) for count in (2, 4, 8)]
     for plan in [*plans, ("--memory-limit", tight)]:
         assert cli.run(*PROVE, *SEED, *plan, "-o", "-").stdout == expected, plan
     batch = ("prove", "circuit.setup", "--batch", "-", "--out-dir", "warm", "-v")

@@ -1,13 +1,19 @@
 """gpuprove msm and commit, against known multiples of the generator."""
 
-import re
-
 import pytest
 
 from bn254 import G1, Q, R, add, multiply
-from formats import TAU, g1_bytes, patched, ptau, u256
-from program import BAD_FILE, DEVICE, DRIVER_BYTES, USAGE
-from vectors import BN254, counting_points, point_line, raw_points, text, times_generator
+from formats import g1_bytes, patched, ptau, u256
+from program import BAD_FILE, DRIVER_BYTES, USAGE
+from vectors import (
+    BN254,
+    commitment,
+    counting_points,
+    point_line,
+    raw_points,
+    text,
+    times_generator,
+)
 
 TEST_TAU = int.from_bytes(b"insecure", "big")
 
@@ -15,10 +21,6 @@ TEST_TAU = int.from_bytes(b"insecure", "big")
 def msm(cli, points, scalars):
     cli.write("points.txt", text(map(point_line, points)))
     return cli.run("msm", "points.txt", cli.write("scalars.txt", text(scalars))).lines
-
-
-def commitment(coefficients, tau=TAU):
-    return point_line(times_generator(BN254.evaluate(coefficients, tau)))
 
 
 def weighted_sum(logs, scalars):
@@ -104,8 +106,7 @@ def test_the_work_is_cut_to_fit(cli, form):
         line.append("--values")
         for name in names:
             cli.write(name, cli.run("ntt", "--field", BN254, name, "-o", "-").stdout)
-    message = cli.refuses(*line, "--memory-limit", 1, status=DEVICE).stderr
-    least = int(re.search(r"(\d+) bytes .* needed", message)[1])
+    least = cli.least_limit(*line)
     result = cli.run(*line, "--memory-limit", least, "-v", "--report", "report.json")
     assert "vectors at a time: 1 of 3; points at a time: 1024 of 4096" in result.stderr
     assert result.lines == [weighted_sum(range(1, len(f) + 1), f) for f in polys]

@@ -2,11 +2,10 @@
 
 import random
 import re
-import resource
 
 import pytest
 
-from program import BAD_FILE, DEVICE, USAGE
+from program import BAD_FILE, DEVICE, USAGE, file_size_limit
 from vectors import BABYBEAR, BN254, FIELDS, GOLDILOCKS, bit_reversed, text
 
 each_field = pytest.mark.parametrize("field", FIELDS, ids=str)
@@ -101,11 +100,6 @@ def test_a_large_file_at_sample_points(cli, field):
     assert cli.run(*options, "--inverse", "out.bin", "-o", "-").stdout == data
 
 
-def least_memory(cli, *line):
-    message = cli.refuses(*line, "--memory-limit", 1, status=DEVICE).stderr
-    return int(re.search(r"(\d+) bytes .* needed", message)[1])
-
-
 @each_field
 @pytest.mark.parametrize("output", ["out.bin", "out.txt"])
 def test_columns_go_in_groups_that_fit(cli, field, output):
@@ -114,7 +108,7 @@ def test_columns_go_in_groups_that_fit(cli, field, output):
     expected = [x for f in columns for x in field.values(f, 128)]
     line = ["ntt", "--field", field, "--columns", 11, "--lde", 16, cli.write("in.bin", given)]
     line += ["-o", output, "-v"]
-    least = least_memory(cli, *line)
+    least = cli.least_limit(*line)
     cli.refuses(*line, "--memory-limit", least - 1, status=DEVICE)
 
     schedules = set()
@@ -190,11 +184,8 @@ def test_wrong_usage(cli, options, message):
 
 @pytest.mark.parametrize("output", ["out.bin", "out.txt"])
 def test_a_failed_write_keeps_the_old_file(cli, output):
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
-
     cli.write(output, b"old")
     line = ["ntt", "--field", BN254, "--lde", 2**17, cli.write("in.txt", b"1\n2\n"), "-o", output]
     cli.refuses(
-        *line, status=BAD_FILE, saying=f"{output}: cannot write", preexec_fn=limit_file_size
+        *line, status=BAD_FILE, saying=f"{output}: cannot write", **file_size_limit(1 << 20)
     )

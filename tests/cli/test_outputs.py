@@ -1,12 +1,11 @@
 """Outputs appear whole or not at all, and never in place of an input."""
 
 import os
-import resource
 from pathlib import Path
 
 import pytest
 
-from program import BAD_FILE, USAGE
+from program import BAD_FILE, USAGE, file_size_limit
 
 SETUP = "setup circuit.r1cs --insecure-test-srs"
 PROVE = "prove circuit.setup witness.wtns"
@@ -51,11 +50,7 @@ def test_when_one_output_cannot_be_written_the_others_are_untouched(tiny, line):
 
 @pytest.mark.parametrize("line", [SETUP, PROVE, "export json circuit.vk -o key.json"])
 def test_a_write_that_fails_midway_leaves_the_old_file(tiny, line):
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-
-    # Python ignores SIGXFSZ; inheriting that makes the write fail as on a full disk.
-    tiny.refuses(*line.split(), status=BAD_FILE, preexec_fn=limit_file_size, restore_signals=False)
+    tiny.refuses(*line.split(), status=BAD_FILE, **file_size_limit(100))
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ class Proof:
         cli.set_up(circuit, "--srs", cli.write("ceremony.ptau", formats.ptau(6)))
         cli.run("prove", "circuit.setup", "witness.wtns", "-o", "proof.json", *SEED)
         self.circuit = circuit
-        self.key = json.loads(formats.unzstd(cli.read("circuit.vk")))
+        self.key = json.loads(cli.body("circuit.vk"))
         self.json = cli.read_json("proof.json")
         self.n = 2 ** self.key["power"]
         self.rows = domain(self.n)

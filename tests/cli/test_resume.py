@@ -12,14 +12,13 @@ import pytest
 import formats
 import schemes
 from bn254 import R
-from circuits import Circuit
-from container import checksum
+from circuits import SQUARE, Circuit, proves_square
+from container import Container, checksum
 from keccak import keccak256
 from program import BAD_FILE, INVALID, TIMEOUT, USAGE
 from schemes import SCHEMES
-from test_batch import PROVE, SQUARE, proves_square, squares  # noqa: F401
 
-# ruff: noqa: F811
+PROVE = ("prove", "circuit.setup")
 RESUME = ("--resume", "secret")
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 
@@ -33,6 +32,13 @@ def results(cli, names, *options, setup="circuit.setup", status=0):
 def skips(cli, *names, secret="secret", **options):
     lines = results(cli, names, "--resume", secret, **options)
     return [line.get("skipped", False) for line in lines]
+
+
+def with_comment(data):
+    """Another file that means the same."""
+    if data.startswith(b"wtns"):
+        return formats.with_section(data, 9, b"comment")
+    return bytes(Container.parse(data).changed("comment", b"comment"))
 
 
 def parts(proof):
@@ -75,7 +81,7 @@ def test_a_shard_may_not_overwrite_the_proof_of_another(squares):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
-def test_a_second_run_proves_only_what_is_missing(cli, tmp_path_factory, scheme):
+def test_a_later_run_proves_only_what_is_missing_or_changed(cli, tmp_path_factory, scheme):
     names = schemes.copies(schemes.prepare(cli, scheme, tmp_path_factory), 2)
     assert skips(cli, "w0", setup="c.setup") == [False]
     first = (cli.folder / "w0.proof").stat()
@@ -83,6 +89,12 @@ def test_a_second_run_proves_only_what_is_missing(cli, tmp_path_factory, scheme)
     assert skips(cli, *names, "witness", setup="c.setup") == [True, False, False]
     assert (cli.folder / "w0.proof").stat().st_ino == first.st_ino
     assert cli.accepts("c.vk", "w0.proof")
+
+    cli.write("w1", with_comment(cli.read("w1")))
+    cli.write("witness.proof", cli.read("witness.proof")[:-1])
+    assert skips(cli, *names, "witness", setup="c.setup") == [True, False, False]
+    cli.write("c.setup", with_comment(cli.read("c.setup")))
+    assert skips(cli, "w0", setup="c.setup") == [False]
 
 
 def test_another_witness_of_the_same_statement_is_proved(squares):

@@ -11,7 +11,7 @@ import pytest
 
 import formats
 from circuits import Circuit, random_circuit, squarings
-from program import DEVICE, DEVICES, INVALID, ROOT, USAGE, Cli
+from program import DEVICE, INVALID, ROOT, USAGE, Cli, repeated_device
 from vectors import BN254, FIELDS, counting_points, raw_points
 
 SETUP = ("setup", "circuit.r1cs", "--insecure-test-srs")
@@ -20,7 +20,7 @@ COUNTS = [1, 2, 3, 4, 8]
 
 
 def shards(count):
-    return ("--devices", ",".join([DEVICES.split(",")[0]] * count))
+    return ("--devices", repeated_device(count))
 
 
 def can_spill(count):

@@ -7,11 +7,10 @@ import subprocess
 
 import pytest
 
-from program import BAD_FILE, DEVICE, DEVICES, INVALID, USAGE
-from swirl import NAMES, PROVE, SETUP, Fixture, P, Trace, body, fibonacci
+from program import BAD_FILE, DEVICE, DRIVER_BYTES, INVALID, USAGE, repeated_device
+from swirl import NAMES, PROVE, SETUP, Fixture, P, Trace, fibonacci
 
-FIRST = DEVICES.split(",")[0]
-TWO = f"{FIRST},{FIRST}"
+FIRST, TWO = repeated_device(1), repeated_device(2)
 MIXTURE = Fixture("mixture-3")
 
 
@@ -24,8 +23,8 @@ def stages(cli, name):
 def test_keys_and_proofs_equal_upstream(cli, name):
     fixture = Fixture(name)
     fixture.set_up(cli).run(*PROVE, "--public", "public.json")
-    assert body(cli, "c.vk") == fixture.file("vk.bin")
-    assert body(cli) == fixture.proof
+    assert cli.body("c.vk") == fixture.file("vk.bin")
+    assert cli.body("c.proof") == fixture.proof
     traces = sorted(fixture.traces().items())
     assert cli.read_json("public.json") == [str(x) for _, trace in traces for x in trace.public]
     assert cli.accepts("c.vk", "c.proof", "public.json")
@@ -67,37 +66,37 @@ def test_only_an_idle_prover_commits_during_the_upload(cli):
     with subprocess.Popen(command, cwd=cli.folder, text=True, **pipes) as process:
         for name in "c.witness", "other":
             print(name, file=process.stdin, flush=True)
-            assert body(cli, json.loads(process.stdout.readline())["proof"]) == MIXTURE.proof
+            assert cli.body(json.loads(process.stdout.readline())["proof"]) == MIXTURE.proof
     assert stages(cli, "upload and commit") == [0, 1]
 
 
-@pytest.mark.parametrize("devices", [TWO, f"{TWO},{FIRST}"])
+@pytest.mark.parametrize("devices", [TWO, repeated_device(3)])
 def test_several_devices_write_the_same_bytes(cli, devices):
     fixture = Fixture("degree-5")
     fixture.write(cli).run(*SETUP, "--devices", devices)
     names = [cli.write(name, fixture.file("witness")) for name in "abde"]
     cli.run(*PROVE, "--devices", devices)
     assert "in turn" in cli.run("prove", "c.setup", *names, "--devices", devices, "-v").stderr
-    assert {body(cli, f"{name}.proof") for name in "abcde"} == {fixture.proof}
+    assert {cli.body(f"{name}.proof") for name in "abcde"} == {fixture.proof}
 
 
 def test_every_strategy_writes_the_same_bytes(cli):
     """Each run's limit is just below what the last one took."""
     fixture = Fixture("degree-5")
     command = (*PROVE, fixture.set_up(cli).write("d.witness", fixture.file("witness")))
-    least, driver = cli.least_limit(*command), 0 if FIRST == "cpu" else 640 << 20
+    least = cli.least_limit(*command)
     strategies, limit = set(), 1 << 40
     while limit >= least and len(strategies) < 4:
         log = cli.run(*command, "--memory-limit", limit, "-v", "--report", "report.json").stderr
         strategies.add(re.search("codewords are.*", log)[0])
-        assert body(cli) == body(cli, "d.proof") == fixture.proof
-        limit = cli.read_json("report.json")["planned_device_bytes"] + driver - 1
+        assert cli.body("c.proof") == cli.body("d.proof") == fixture.proof
+        limit = cli.read_json("report.json")["planned_device_bytes"] + DRIVER_BYTES - 1
     assert len(strategies) >= 3
 
     command = (*PROVE, "--devices", TWO)
     cli.run(*command, "--memory-limit", cli.least_limit(*command), "--report", "report.json")
     assert cli.read_json("report.json")["spilled_bytes"]
-    assert body(cli) == fixture.proof
+    assert cli.body("c.proof") == fixture.proof
 
 
 def messages(rng, log_height):
@@ -129,7 +128,7 @@ def test_a_batch_of_many_shapes_writes_what_single_runs_do(cli, devices, tight):
     assert "3" in grown
     assert tight or devices == TWO or grown[-1] == "3"
     for name in names:
-        assert body(cli, f"batch/{name}.proof") == body(cli, f"{name}.proof")
+        assert cli.body(f"batch/{name}.proof") == cli.body(f"{name}.proof")
 
 
 @pytest.mark.parametrize("devices", [[FIRST], [TWO, "--split-proofs"]])
@@ -142,7 +141,7 @@ def test_a_proof_that_outgrows_the_plan_is_made_again(cli, devices):
     for limit in [1 << 40, tight]:
         log = cli.run(*command, "--memory-limit", limit, "-v").stderr
         assert "c.witness needs more memory" in log
-        assert body(cli) == fixture.proof
+        assert cli.body("c.proof") == fixture.proof
 
 
 def test_a_segment_beyond_the_limit_ends_the_batch(cli):
@@ -162,7 +161,7 @@ def test_airs_come_and_go_in_a_batch(cli):
         cli.write(name, fixture.witness_of(traces))
     cli.run("prove", "c.setup", *"abdefg", "c.witness")
     assert all(cli.accepts("c.vk", f"{name}.proof") for name in "abdefg")
-    assert body(cli) == fixture.proof
+    assert cli.body("c.proof") == fixture.proof
 
 
 def test_a_cached_trace_is_committed_only_when_it_changes(cli):
@@ -177,8 +176,8 @@ def test_a_cached_trace_is_committed_only_when_it_changes(cli):
     names = [cli.write(f"{i}", files[which]) for i, which in enumerate([1, 1, 0, 0, 0, 1])]
     cli.run("prove", "c.setup", *names, "--devices", FIRST, "--report", "report.json")
     assert set(stages(cli, "commit to cached parts")) == {0, 2, 5}
-    assert body(cli, "2.proof") == body(cli, "4.proof") == fixture.proof
-    assert body(cli, "0.proof") == body(cli, "1.proof") == body(cli, "5.proof")
+    assert cli.body("2.proof") == cli.body("4.proof") == fixture.proof
+    assert cli.body("0.proof") == cli.body("1.proof") == cli.body("5.proof")
 
 
 @pytest.mark.parametrize("devices", [FIRST, TWO])
@@ -195,7 +194,7 @@ def test_a_bad_witness_fails_alone_in_a_batch(cli, devices):
     result = cli.run(*command, stdin=b"c.vk\nroot\na\nunsatisfied\nb\nroot\nd\n", status=BAD_FILE)
     statuses = [json.loads(line)["status"] for line in result.lines]
     assert statuses == [BAD_FILE, BAD_FILE, 0, INVALID, 0, BAD_FILE, 0]
-    assert {body(cli, f"{name}.proof") for name in "abd"} == {MIXTURE.proof}
+    assert {cli.body(f"{name}.proof") for name in "abd"} == {MIXTURE.proof}
 
 
 @pytest.mark.parametrize("name", ["mixture-3", "mixture-0", "degree-5", "bn254-random", "cached"])

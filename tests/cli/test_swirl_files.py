@@ -1,14 +1,13 @@
 """SWIRL's circuit and witness files, when they are not as gpuprove-swirl(5) describes them."""
 
 import copy
-import json
 import random
 from dataclasses import replace
 
 import pytest
 
 from boojum import Fixture as BoojumFixture
-from boojum import pack, unpack
+from exported import pack, unpack
 from program import BAD_FILE, DONE, INVALID
 from swirl import PROVE, SETUP, Fixture, P, Trace, fibonacci
 
@@ -21,7 +20,7 @@ def described(fixture, path, value):
     for step in path[:-1]:
         member = member[step]
     member[path[-1]] = value
-    return bytes(fixture.circuit.changed("description", json.dumps(description).encode()))
+    return bytes(fixture.circuit.described(**description))
 
 
 def test_files_are_described(cli):

@@ -2,17 +2,14 @@
 
 import pytest
 
-from boojum import pack, split, unpack
+from exported import pack, split, unpack
 from program import BAD_FILE, USAGE
 from swirl import Fixture, P, in_order
 from swirl_proof import spans
+from vectors import BABYBEAR
 
 PROOF = ("c.setup", "c.witness")
 MIXTURE = Fixture("mixture-3")
-
-
-def at(coefficients, x):
-    return sum(c * pow(x, i, P) for i, c in enumerate(coefficients)) % P
 
 
 def elements(fixture, part):
@@ -54,11 +51,10 @@ def test_traces_and_their_stacking(cli, name):
 
 def test_a_column_has_coefficients_and_cosets(cli):
     MIXTURE.set_up(cli)
-    w = pow(31, (P - 1) // 8, P)
     coefficients = cli.polynomial("air0.common1", *PROOF, "--form", "coefficients")
-    assert [at(coefficients, w**i) for i in range(8)] == MIXTURE.traces()[0].common[1]
+    assert BABYBEAR.values(coefficients, 8) == MIXTURE.traces()[0].common[1]
     coset = cli.polynomial("air0.common1", *PROOF, "--form", "coset")
-    assert coset == [at(coefficients, 31 * w**i) for i in range(8)]
+    assert coset == BABYBEAR.values(coefficients, 8, shift=31)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +72,9 @@ def test_a_rounds_polynomial_has_the_proofs_values(cli, name, part, first, degre
     for i in (0, 3):
         coefficients = cli.polynomial(f"{name}.{i}", *PROOF, "--form", "coefficients")
         assert len(coefficients) == degree + 1
-        assert [at(coefficients, x + 1) for x in range(degree)] == [value[i] for value in sent]
+        assert [BABYBEAR.evaluate(coefficients, x + 1) for x in range(degree)] == [
+            value[i] for value in sent
+        ]
 
 
 def test_the_first_round_of_whir_adds_up_to_one_stacked_opening(cli):
@@ -84,7 +82,9 @@ def test_the_first_round_of_whir_adds_up_to_one_stacked_opening(cli):
     fixture = Fixture("fib-5")
     coefficients = fixture.set_up(cli).polynomial("whir.round0.2", *PROOF, "--form", "coefficients")
     [opening] = elements(fixture, "stacked openings")
-    assert (at(coefficients, 0) + at(coefficients, 1)) % P == opening[2]
+    assert (BABYBEAR.evaluate(coefficients, 0) + BABYBEAR.evaluate(coefficients, 1)) % P == opening[
+        2
+    ]
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bn254 import Q, R, twist_point_outside_g2
-from plonk import EVALUATIONS, KEY_POINTS, PROOF_POINTS
+from bn254 import R, twist_point_outside_g2
+from plonk import EVALUATIONS, KEY_POINTS, POINT_FAULTS, PROOF_POINTS, WRONG_PUBLICS, plus
 from program import BAD_FILE, INVALID
 
 FILES = ("key.json", "proof.json", "public.json")
@@ -21,37 +21,10 @@ def change(cli, name, field, edit):
     cli.write_json(name, document)
 
 
-def plus(amount):
-    return lambda word: str(int(word) + amount)
-
-
 @pytest.mark.parametrize("key", ["key.json", "circuit.vk", "circuit.setup"])
 @pytest.mark.parametrize("proof", ["proof.json public.json", "witness.proof"])
 def test_every_kind_of_key_accepts_every_kind_of_proof(tiny, key, proof):
     assert tiny.accepts(key, *proof.split())
-
-
-@pytest.mark.parametrize("name", FILES)
-@pytest.mark.parametrize("style", ["CRLF", "BOM", "leading space"])
-def test_json_from_other_editors(tiny, name, style):
-    text = tiny.read(name)
-    styles = {
-        "CRLF": text.replace(b"\n", b"\r\n") + b"\r\n",
-        "BOM": b"\xef\xbb\xbf" + text,
-        "leading space": b"\n\t " + text,
-    }
-    tiny.write(name, styles[style])
-    assert tiny.accepts(*FILES)
-
-
-POINT_FAULTS = {
-    "negated": lambda p: [p[0], str(Q - int(p[1])), "1"],
-    "off the curve": lambda p: [p[0], plus(1)(p[1]), "1"],
-    "x plus q": lambda p: [plus(Q)(p[0]), p[1], "1"],
-    "y plus q": lambda p: [p[0], plus(Q)(p[1]), "1"],
-    "z of 2": lambda p: [p[0], p[1], "2"],
-    "infinity": lambda _: ["0", "1", "0"],
-}
 
 
 def test_the_changes_below_leave_out_no_member(tiny):
@@ -70,17 +43,6 @@ def test_a_changed_point_is_rejected(tiny, point, fault):
 def test_a_changed_evaluation_is_rejected(tiny, evaluation, amount):
     change(tiny, "proof.json", evaluation, plus(amount))
     assert rejects(tiny)
-
-
-WRONG_PUBLICS = {
-    "changed": [268, 8],
-    "swapped": [7, 268],
-    "plus r": [268, 7 + R],
-    "plus 2^256": [268 + 2**256, 7],
-    "one too few": [268],
-    "one too many": [268, 7, 0],
-    "none": [],
-}
 
 
 @pytest.mark.parametrize("proof", ["proof.json", "witness.proof"])

@@ -10,8 +10,8 @@ from assembly import NONE, PROVE, SETUP, copy_fixture, scalars, write_files
 from bn254 import G1, Q, R, evaluate, multiply
 from container import Container
 from formats import u32
-from program import BAD_FILE, DEVICES, INVALID, USAGE
-from test_zksync_records import limbs, number, variants
+from program import BAD_FILE, INVALID, USAGE, repeated_device
+from records import limbs, number, variants
 
 SHAPES = ["fflonk-plain", "fflonk-inputs"]
 FILES = ("key.json", "proof.json")
@@ -61,7 +61,7 @@ def test_keys_and_proofs_equal_upstreams(cli, shape):
     cli.run(*SETUP)
     cli.run(*PROVE)
     for ours, theirs in [("circuit.vk", "key"), ("circuit.proof", "proof")]:
-        assert formats.unzstd(cli.read(ours)) == cli.read(f"{theirs}.json")
+        assert cli.body(ours) == cli.read(f"{theirs}.json")
         assert cli.run("export", "bincode", ours).stdout == cli.read(f"{theirs}.bincode")
     assert cli.run("export", "native", "circuit.vk").stdout == cli.read("key.bin")
     assert cli.accepts("circuit.setup", "circuit.proof")
@@ -81,12 +81,12 @@ def test_every_plan_gives_upstreams_proof(cli):
     cli.run(*SETUP)
     cli.run(*PROVE, "--report", "report.json")
     tight = cli.least_limit(*PROVE, "-o", "-")
-    plans = [("--devices", ",".join([DEVICES] * count)) for count in (2, 4, 8)]
+    plans = [("--devices", repeated_device(count)) for count in (2, 4, 8)]
     for plan in [*plans, ("--memory-limit", tight)]:
         assert formats.unzstd(cli.run(*PROVE, *plan, "-o", "-").stdout) == cli.read("proof.json")
     batch = ("prove", "circuit.setup", "--batch", "-", "--out-dir", "warm", "-v")
     assert "cosets are kept" in cli.run(*batch, stdin=b"circuit.witness\n").stderr
-    assert formats.unzstd(cli.read("warm/circuit.proof")) == cli.read("proof.json")
+    assert cli.body("warm/circuit.proof") == cli.read("proof.json")
 
 
 @pytest.mark.parametrize("log_rows", [2, 3])

@@ -1,6 +1,5 @@
 """Bad and damaged circuit, hint, witness and setup files of the ZKsync schemes."""
 
-import json
 import re
 from dataclasses import replace
 
@@ -23,14 +22,9 @@ def files(cli):
     return cli
 
 
-def described(**changes):
-    description = json.loads(CIRCUIT.sections["description"]) | changes
-    return CIRCUIT.changed("description", json.dumps(description).encode())
-
-
 def with_table(**changes):
-    tables = json.loads(CIRCUIT.sections["description"])["tables"]
-    return described(tables=[tables[0] | changes, tables[1]])
+    tables = CIRCUIT.description["tables"]
+    return CIRCUIT.described(tables=[tables[0] | changes, tables[1]])
 
 
 def repeated_table_row():
@@ -40,18 +34,18 @@ def repeated_table_row():
 
 
 BAD_CIRCUITS = {
-    "2\\^27 rows": described(log_rows=27),
-    "2\\^1 rows": described(log_rows=1),
-    "9 rows, but at most 2\\^3 - 1": described(log_rows=3),
-    "log_rows is not a whole number": described(log_rows=None),
-    "row 3 takes a public input": described(inputs=4),
+    "2\\^27 rows": CIRCUIT.described(log_rows=27),
+    "2\\^1 rows": CIRCUIT.described(log_rows=1),
+    "9 rows, but at most 2\\^3 - 1": CIRCUIT.described(log_rows=3),
+    "log_rows is not a whole number": CIRCUIT.described(log_rows=None),
+    "row 3 takes a public input": CIRCUIT.described(inputs=4),
     "row 1 takes a public input": Assembly(3, ["main4"])
     .circuit()
     .changed("description", b'{"log_rows": 3, "inputs": 2, "gates": ["main4"]}'),
-    "gates are not those of zksync-plonk": described(gates=["main3"]),
-    "its gates are not": described(gates=["main4", "poseidon"]),
-    "gates are not": described(gates=[]),
-    "tables is not a list": described(tables=3),
+    "gates are not those of zksync-plonk": CIRCUIT.described(gates=["main3"]),
+    "its gates are not": CIRCUIT.described(gates=["main4", "poseidon"]),
+    "gates are not": CIRCUIT.described(gates=[]),
+    "tables is not a list": CIRCUIT.described(tables=3),
     "rows is 0 in a table": with_table(rows=0),
     "tables.a has 8 elements, not 9": with_table(rows=4),
     "id is not below the modulus": with_table(id=str(R)),

@@ -41,7 +41,7 @@ def test_keys_and_proofs_equal_upstreams(cli, shape):
     set_up(cli, shape)
     cli.run(*PROVE)
     for ours, theirs in [("circuit.vk", "key"), ("circuit.proof", "proof")]:
-        assert formats.unzstd(cli.read(ours)) == cli.read(f"{theirs}.json")
+        assert cli.body(ours) == cli.read(f"{theirs}.json")
         for encoding, ending in ENCODINGS.items():
             assert cli.run("export", encoding, ours).stdout == cli.read(f"{theirs}.{ending}")
     assert cli.accepts("circuit.setup", "circuit.proof")
@@ -56,7 +56,7 @@ def test_a_batch_with_kept_cosets_and_tables_gives_the_same_proofs(cli, shape):
     result = cli.run("prove", "circuit.setup", "--batch", "-", "-v", stdin=paths)
     assert "cosets are kept" in result.stderr
     for name in ["circuit.proof", "bare.proof"]:
-        assert formats.unzstd(cli.read(name)) == cli.read("proof.json")
+        assert cli.body(name) == cli.read("proof.json")
 
 
 @pytest.mark.parametrize("devices", ["cpu,cpu", "cpu,cpu,cpu"])
@@ -64,8 +64,8 @@ def test_shards_give_the_same_key_and_proof(cli, devices):
     copy_fixture(cli, "full")
     cli.run(*SETUP, "--devices", devices)
     cli.run(*PROVE, "--devices", devices)
-    assert formats.unzstd(cli.read("circuit.vk")) == cli.read("key.json")
-    assert formats.unzstd(cli.read("circuit.proof")) == cli.read("proof.json")
+    assert cli.body("circuit.vk") == cli.read("key.json")
+    assert cli.body("circuit.proof") == cli.read("proof.json")
 
 
 def test_less_memory_costs_tables_and_then_cosets(cli):
@@ -75,7 +75,7 @@ def test_less_memory_costs_tables_and_then_cosets(cli):
         options = ["--devices", "cpu", "--memory-limit", limit, "--report", "report.json", "-v"]
         result = cli.run(*PROVE[:2], "--batch", "-", *options, stdin=b"circuit.witness")
         assert saying in result.stderr
-        assert formats.unzstd(cli.read("circuit.proof")) == cli.read("proof.json")
+        assert cli.body("circuit.proof") == cli.read("proof.json")
         limit = cli.read_json("report.json")["planned_device_bytes"] * 7 // 8
 
 
@@ -134,7 +134,7 @@ def test_edge_circuits(cli, edge):
     cli.run(*PROVE, "again.witness")
     assert cli.read("alone.proof") == cli.read("circuit.proof") == cli.read("again.proof")
     assert cli.accepts("circuit.vk", "alone.proof")
-    key = json.loads(formats.unzstd(cli.read("circuit.vk")))
+    key = json.loads(cli.body("circuit.vk"))
     assert key["total_lookup_entries_length"] == sum(row.table != NONE for row in assembly.rows)
 
 
@@ -208,4 +208,4 @@ def test_a_bad_witness_fails_alone_in_a_batch(cli):
     paths = b"wrong.witness\ncut.witness\ncircuit.witness\n"
     result = cli.run("prove", "circuit.setup", "--batch", "-", stdin=paths, status=BAD_FILE)
     assert [json.loads(line)["status"] for line in result.lines] == [INVALID, BAD_FILE, 0]
-    assert formats.unzstd(cli.read("circuit.proof")) == cli.read("proof.json")
+    assert cli.body("circuit.proof") == cli.read("proof.json")

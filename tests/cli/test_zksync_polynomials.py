@@ -5,10 +5,10 @@ from collections import defaultdict
 
 import pytest
 
-import formats
 from assembly import COEFFICIENTS, MAIN, NONE, PROVE, RESCUE, Assembly
 from bn254 import G1, R, evaluate, multiply
 from program import Cli
+from records import number
 
 # More than 32 rows, where the roots of unity from 5 and from 7 differ.
 N = 64
@@ -40,10 +40,6 @@ def padded(values):
 
 def at_the_end(values):
     return [*[0] * (N - 1 - len(values)), *values, 0]
-
-
-def number(word):
-    return sum(limb << 64 * i for i, limb in enumerate(word))
 
 
 def test_the_list(cli):
@@ -96,7 +92,7 @@ def test_the_tables_and_the_sorted_lookups(cli):
 
 
 def test_the_proof_commits_to_them(cli):
-    proof = json.loads(formats.unzstd(cli.read("circuit.proof")))
+    proof = json.loads(cli.body("circuit.proof"))
     for name, point in {
         "d": proof["state_polys_commitments"][3],
         "z": proof["copy_permutation_grand_product_commitment"],

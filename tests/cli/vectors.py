@@ -3,8 +3,8 @@
 import random
 from dataclasses import dataclass
 
-from bn254 import G1, R, add, multiply
-from formats import u256
+from bn254 import G1, R, add, evaluate, multiply
+from formats import TAU, u256
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,7 @@ class Field:
         return pow(generator or self.generator, (self.modulus - 1) // n, self.modulus)
 
     def evaluate(self, coefficients, x):
-        value = 0
-        for coefficient in reversed(coefficients):
-            value = (value * x + coefficient) % self.modulus
-        return value
+        return evaluate(coefficients, x, self.modulus)
 
     def values(self, coefficients, n=None, shift=1, generator=None):
         n = n or len(coefficients)
@@ -76,6 +73,10 @@ def raw_points(points):
 
 def times_generator(scalar):
     return multiply(G1, scalar % R)
+
+
+def commitment(coefficients, tau=TAU):
+    return point_line(times_generator(BN254.evaluate(coefficients, tau)))
 
 
 def counting_points(count):

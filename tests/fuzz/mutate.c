@@ -121,15 +121,17 @@ static void change_word(uint8_t *data, size_t size) {
 static void change_bytes(FILE *out, gp_bytes in) {
     const bool is_json = gp_starts_with(in, "{") || gp_starts_with(in, "[");
     if (is_json && below(6) && (below(2) ? change_digits : change_tree)(out, in)) return;
+    const bool is_text = is_json || (in.size && !memchr(in.data, 0, in.size));
+    if (is_text && !is_json && !below(3) && change_digits(out, in)) return;
     uint8_t *data = calloc(in.size + GROWTH, 1);
     size_t size = in.size;
     if (size) memcpy(data, in.data, size);
-    if (!is_json && size >= 8 && below(2))
+    if (!is_text && size >= 8 && below(2))
         change_word(data, size);
     else
         size = LLVMFuzzerMutate(data, size, size + GROWTH);
     /* Most lengths are fixed by something else. */
-    put(out, (gp_bytes){data, is_json || !below(3) ? size : in.size});
+    put(out, (gp_bytes){data, is_text || !below(3) ? size : in.size});
     free(data);
 }
 

@@ -7,19 +7,39 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import boojum
 import crs
 import formats
-import swirl
-from assembly import FIXTURES, SRS
-from container import Container
+import vectors
+from assembly import FIXTURES, SRS, sample
+from container import Container, checksum
+from exported import stored
 from program import ROOT, TINY, Cli
 
 Files = dict[str, bytes]
 FFLONK = ROOT / "testdata/fflonk"
-ARGUMENTS = [
-    b"prove a b -qo c --devices 0,1 --memory-limit 1.5GiB --threads=4 --insecure-seed 7",
-    b"ntt --devices cpu,cpu --input-format text -- -x",
+LINES = [
+    "prove a b -qo c --devices 0,1 --memory-limit 1.5GiB --threads=4 --insecure-seed 7 --shard 1/3",
+    "ntt --devices cpu,cpu --input-format text -- -x",
+    "ntt --field bn254 values.txt --inverse --coset 0x5 --generator 7 -o out.txt",
+    "ntt --field bn254 values --lde 4 --lde-index 1 --input-order bit-reversed -o out",
+    "ntt --field goldilocks values --columns 2 --lde 2 --coefficients --output-order natural",
+    "ntt --field babybear values.txt.zst --columns 4 --input-format text",
+    "msm points values",
+    "msm points.txt values.txt -o out",
+    *(f"msm {name} values.txt" for name in ("ptau", "key", "compact", "joined", "plonk")),
+    "commit --srs t0 --values --generator 7 values.txt values",
+    "commit --merkle boojum --lde 2 --cap 2 --columns 2 --values values.txt",
+    "commit --merkle boojum-bn254 --cap 1 values values -o out",
+    "commit --merkle swirl --lde 2 --l-skip 1 --n-stack 4 --k-whir 2 values values.txt",
+    "commit --merkle swirl-bn254 --columns 2 values.txt",
+    "dump points --field bn254",
+    "dump values --field babybear",
+    "dump points.txt",
+    "dump values.txt.zst --field goldilocks",
+    "dump plonk --poly qm --form coset --coset 7 --range 1:5",
+    "dump plonk plonk.witness --poly z --form coefficients --insecure-seed 1",
+    "dump boojum-plain --poly sigma1 --range :4",
+    "dump swirl-preprocessed-1 swirl-preprocessed-1.witness --list",
 ]
 
 
@@ -38,10 +58,13 @@ def circuits() -> Iterator[tuple[str, Files]]:
         key = SRS.read_bytes()
         srs = points.to_bytes(8, "big") + key[8 : 8 + 64 * points] + key[-264:]
         yield f"zksync-{name}", files | {"srs": srs}
+    rows = sample()
+    made = [rows.circuit(), rows.hints().tied_to(rows.circuit()), rows.witness()]
+    yield "zksync-uncounted", dict(zip(parts, map(bytes, made), strict=True)) | {"srs": crs.key(16)}
     for name in ["plain", "lookup", "id-variable", "private", "bn254-work"]:
-        files = {part: boojum.stored(name, part) for part in parts}
+        files = {part: stored("boojum", name, part) for part in parts}
         if name in ("lookup", "private"):
-            files["witness"] = boojum.stored(name, "witnessvec")
+            files["witness"] = stored("boojum", name, "witnessvec")
         yield f"boojum-{name}", files
     for name in [
         "fib-5",
@@ -52,7 +75,10 @@ def circuits() -> Iterator[tuple[str, Files]]:
         "degree-2",
         "bn254-random",
     ]:
-        yield f"swirl-{name}", {part: swirl.stored(name, part) for part in ("circuit", "witness")}
+        yield (
+            f"swirl-{name}",
+            {part: stored("swirl", name, part) for part in ("circuit", "witness")},
+        )
 
 
 @contextmanager
@@ -92,36 +118,50 @@ def upstream_proofs(keys: Files) -> Iterator[tuple[str, Files]]:
             key = proof.with_stem("key").read_bytes()
             yield f"zksync-{name}-{proof.name}", {"key": key, "proof": proof.read_bytes()}
     for name, form in [("private", "json"), ("lookup", "bin")]:
-        proof_data = boojum.stored(name, f"proof.{form}")
+        proof_data = stored("boojum", name, f"proof.{form}")
         yield f"boojum-{name}", {"key": keys[f"boojum-{name}"], "proof": proof_data}
     for name in ["fib-5", "parts"]:
         yield (
             f"swirl-{name}",
-            {"key": keys[f"swirl-{name}"], "proof": swirl.stored(name, "proof.bin")},
+            {"key": keys[f"swirl-{name}"], "proof": stored("swirl", name, "proof.bin")},
         )
 
 
+def commands(setups: Files) -> Iterator[Files]:
+    """Each line with the files that it names, and an entry of the kernel cache."""
+    text, points = b"\xef\xbb\xbf1\r\n\n 0x2F\t\n3\n4", crs.powers(4)
+    first, second = crs.transcripts(2, 2)
+    files = setups | {
+        "values": vectors.BN254.raw(range(4)),
+        "values.txt": text,
+        "values.txt.zst": formats.zstd(text),
+        "points": vectors.raw_points(points),
+        "points.txt": vectors.text(map(vectors.point_line, points)),
+        "ptau": formats.ptau(2),
+        "key": crs.key(4),
+        "compact": crs.compact(4),
+        "joined": first + second,
+        "t0": first,
+    }
+    for line in LINES:
+        named = {word: files[word] for word in line.split() if word in files}
+        yield {"arguments": line.encode()} | named | ({"t1": second} if "t0" in named else {})
+    yield {"kernel": b"codekey" + checksum(b"code").to_bytes(8, "little")}
+
+
 def other_files() -> Iterator[Files]:
-    scalars = {"scalars.txt": b"\xef\xbb\xbf1\r\n\n 0x2F\t\n3"}
-    points = [(x.real, y.real) for x, y in crs.powers(3)]
-    raw = b"".join(formats.u256(c) for point in points for c in point)
-    text = "".join(f"{x} {y:#x}\n" for x, y in points).encode()
-    yield from ({"arguments": line} for line in ARGUMENTS)
-    yield from ({"vector": data} for data in [raw, formats.u32(*range(8))])
-    yield from ({"vector.txt": data} for data in [text, formats.zstd(scalars["scalars.txt"])])
-    ceremonies = [formats.ptau(2), crs.key(4), crs.compact(4), b"".join(crs.transcripts(2, 1))]
-    yield from (scalars | {"points": data} for data in [raw, *ceremonies])
     yield {"file": (FIXTURES / "blinded/calldata.txt").read_bytes()}
     yield {"file": json.dumps({"seconds": 0.5, "stages": [{"name": "read"}]}).encode()}
-    yield from ({"file": boojum.stored("lookup", f"vk.{form}")} for form in ("json", "bin"))
+    yield from ({"file": stored("boojum", "lookup", f"vk.{form}")} for form in ("json", "bin"))
 
 
 def bundles() -> Iterator[tuple[str, str, Files]]:
     """The target, name and files of each."""
-    keys, everything = {}, set()
+    keys, setups, everything = {}, {}, set()
     for name, files in circuits():
         made = proved(files)
         keys[name] = made["key"]
+        setups |= {name: made["setup"], f"{name}.witness": made["witness"]}
         everything |= {*made.values()}
         yield "prove", name, files
         if "zkey" not in name and "ignition" not in name:
@@ -138,6 +178,8 @@ def bundles() -> Iterator[tuple[str, str, Files]]:
     singles = [{"file": data} for data in sorted(everything) if 0 < len(data) < 24_000]
     for number, files in enumerate([*other_files(), *singles]):
         yield "read", str(number), files
+    for number, files in enumerate(commands(setups)):
+        yield "command", str(number), files
 
 
 def write_seeds(folder: Path) -> None:

@@ -1,15 +1,17 @@
 /* Runs commands on a bundle's files, in this process and in a folder of its own. */
 #include <ftw.h>
 #include <getopt.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/command.h"
 #include "fuzz.h"
+#include "gpuprove/cache.h"
 
 #define MAX_WORDS 32
 #define MAX_WORK_BITS 8
-#define LIMITS " --devices cpu --threads 1 --memory-limit 16M"
+#define MEMORY_LIMIT ((size_t)16 << 20)
 
 static gp_container bundle;
 static char folder[PATH_MAX];
@@ -54,6 +56,7 @@ uint64_t __wrap_gp_grind(gp_device *device, const gp_puzzle *puzzle) {
     return 0;
 }
 
+/* The options point into `line` and `words`. */
 static gp_status parse(gp_options *options, char *line, char *words[MAX_WORDS]) {
     int count = 0;
     words[count++] = "gpuprove";
@@ -64,20 +67,26 @@ static gp_status parse(gp_options *options, char *line, char *words[MAX_WORDS]) 
     return gp_options_parse(options, count, words);
 }
 
-static gp_status run(const gp_command *command, const char *arguments) {
+/* Whatever the options say, it runs on the CPU and in little memory. */
+static gp_status run_with(const gp_command *command, const gp_options *options) {
     static gp_run r;
-    char line[256], *words[MAX_WORDS];
-    snprintf(line, sizeof line, "%s" LIMITS, arguments);
-    r = (gp_run){0};
-    require(parse(&r.options, line, words) == GP_OK, line);
-    r.files = r.options.words;
-    r.file_count = r.options.word_count;
+    r = (gp_run){*options, options->words, options->word_count};
+    r.options.device =
+        (gp_device_options){.count = 1, .choices = {GP_DEVICE_CPU}, .memory_limit = MEMORY_LIMIT};
     gp_set_error("%s", "");
     const gp_status status = gp_outputs_close(r.outputs, GP_COUNT(r.outputs), command->run(&r));
     require(status == GP_OK || r.errors_printed || *gp_error(), "a failure has no message");
     require(status != GP_DEVICE || !strstr(gp_error(), "internal error"), command->name);
     gp_run_free(&r);
     return status;
+}
+
+static gp_status run(const gp_command *command, const char *arguments) {
+    char line[256], *words[MAX_WORDS];
+    gp_options options;
+    snprintf(line, sizeof line, "%s", arguments);
+    require(parse(&options, line, words) == GP_OK, arguments);
+    return run_with(command, &options);
 }
 
 /* For a command that only reads, and so has no reason to run out of memory. */
@@ -87,27 +96,54 @@ static gp_status run_reader(const gp_command *command, const char *arguments) {
     return status;
 }
 
-static void read_arguments(void) {
-    gp_bytes text;
-    gp_container_find(&text, &bundle, "arguments", 1);
-    char *line = strndup((const char *)text.data, text.size), *words[MAX_WORDS];
-    parse(&(gp_options){0}, line, words);
-    free(line);
-}
-
-/* One file of any kind, or a command line that is only parsed. */
+/* One file of any kind. */
 static void fuzz_read(void) {
     static const char *const exports[] = {"json file", "native file", "bincode file",
                                           "calldata file"};
-    if (has("arguments")) read_arguments();
-    if (has("points")) run(&GP_MSM_COMMAND, "points scalars.txt");
-    if (has("vector")) run_reader(&GP_DUMP_COMMAND, "vector --field bn254");
-    if (has("vector")) run_reader(&GP_DUMP_COMMAND, "vector --field babybear");
-    if (has("vector.txt")) run_reader(&GP_DUMP_COMMAND, "vector.txt");
-    if (has("vector.txt")) run_reader(&GP_DUMP_COMMAND, "vector.txt --field goldilocks");
-    if (!has("file") || run_reader(&GP_DUMP_COMMAND, "file") != GP_OK) return;
+    if (run_reader(&GP_DUMP_COMMAND, "file") != GP_OK) return;
     for (size_t i = 0; i < GP_COUNT(exports); i++)
         if (run_reader(&GP_EXPORT_COMMAND, exports[i]) == GP_BAD_FILE) break;
+}
+
+/* These commands write nothing but the file of -o, which must lie in this folder. */
+static void run_named(gp_options options) {
+    static const gp_command *const commands[] = {&GP_NTT_COMMAND, &GP_MSM_COMMAND,
+                                                 &GP_COMMIT_COMMAND, &GP_DUMP_COMMAND};
+    const char *output = options.value[GP_OPT_OUTPUT];
+    if (!options.word_count || (output && strchr(output, '/'))) return;
+    const char *name = *options.words++;
+    const size_t files = --options.word_count;
+    for (size_t i = 0; i < GP_COUNT(commands); i++) {
+        const gp_command *c = commands[i];
+        if (strcmp(name, c->name) == 0 && files >= c->fewest_files && files <= c->most_files &&
+            gp_options_allow(&options, c->options, name) == GP_OK)
+            run_with(c, &options);
+    }
+}
+
+/* The file takes the place of the cache's only entry. */
+static void read_cached_kernel(void) {
+    glob_t entry;
+    size_t size;
+    gp_cache_store("key", 3, "", 0);
+    require(glob("gpuprove/*", 0, NULL, &entry) == 0 && chmod("kernel", S_IRUSR) == 0 &&
+                rename("kernel", entry.gl_pathv[0]) == 0,
+            "the cache");
+    free(gp_cache_find("key", 3, &size));
+    globfree(&entry);
+}
+
+/* A command line with the files that it names, or an entry of the kernel cache. */
+static void fuzz_command(void) {
+    gp_bytes text;
+    if (has("kernel")) read_cached_kernel();
+    if (gp_container_find(&text, &bundle, "arguments", 1) != GP_OK) return;
+    char *line = strndup((const char *)text.data, text.size), *words[MAX_WORDS];
+    gp_options options;
+    if (parse(&options, line, words) == GP_OK &&
+        gp_options_part(&(uint64_t){0}, &(uint64_t){1}, &options, GP_OPT_SHARD) == GP_OK)
+        run_named(options);
+    free(line);
 }
 
 static void fuzz_verify(void) {
@@ -159,6 +195,7 @@ static void start(void) {
     const char *parent = getenv("TMPDIR");
     snprintf(folder, sizeof folder, "%s/gpuprove-fuzz-XXXXXX", parent ? parent : "/tmp");
     require(mkdtemp(folder) && freopen("/dev/null", "w", stdout), folder);
+    setenv("XDG_CACHE_HOME", folder, 1);
     atexit(remove_folder);
 }
 
@@ -166,7 +203,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } targets[] = {{"read", fuzz_read}, {"verify", fuzz_verify}, {"prove", fuzz_prove}};
+    } targets[] = {{"read", fuzz_read},
+                   {"verify", fuzz_verify},
+                   {"prove", fuzz_prove},
+                   {"command", fuzz_command}};
     char home[PATH_MAX];
     if (!*folder) start();
     if (!open_bundle(&bundle, (gp_bytes){data, size})) return 0;

@@ -9,6 +9,7 @@ import boojum
 import formats
 import swirl
 from assembly import FIXTURES
+from exported import pack, stored
 from formats import u32, zstd
 from program import BAD_FILE, DEVICE, TINY
 
@@ -36,7 +37,7 @@ def repeated(byte, size):
 
 
 def u64(*values):
-    return boojum.pack("Q", values)
+    return pack("Q", values)
 
 
 def test_a_zstd_bomb(cli):
@@ -93,13 +94,13 @@ def test_a_zksync_proof_of_a_million_inputs(cli):
     ("count", "saying"), [(3 * MIB, "1024 public inputs"), (5 * MIB, f"{32 * MIB} bytes")]
 )
 def test_a_boojum_proof_of_millions_of_inputs(cli, count, saying):
-    proof = boojum.stored("private", "proof.bin")
+    proof = stored("boojum", "private", "proof.bin")
     cli.write("p", zstd(proof[:29] + u64(count) + bytes(8 * count) + proof[37:]))
     refuses(cli, "dump", "p", saying="has more than " + saying)
 
 
 def test_a_swirl_proof_of_millions_of_inputs(cli):
-    start = swirl.stored("fib-5", "proof.bin")[:53]
+    start = stored("swirl", "fib-5", "proof.bin")[:53]
     cli.write("p", zstd(start + u32(8 * MIB) + bytes(32 * MIB)))
     refuses(cli, "dump", "p", saying=f"more than {MIB} public values")
 
@@ -130,24 +131,18 @@ def chain(length):
     return u32(COLUMN, 0, 0) + b"".join(u32(ADD, i, 0) for i in range(length - 1))
 
 
-def described(circuit, description):
-    return circuit.changed("description", json.dumps(description).encode())
-
-
 def write_boojum(cli, nodes, gates):
     """A circuit whose gates each have these terms."""
     fixture = boojum.Fixture("plain")
     listed = [{"name": "gate", "repetitions": 1, "terms": len(terms)} for terms in gates]
-    circuit = described(fixture.circuit, fixture.description | {"gates": listed})
+    circuit = fixture.circuit.described(gates=listed)
     circuit = circuit.changed("nodes", nodes).changed("terms", b"".join(u32(*t) for t in gates))
-    fixture.write(cli).write("c.circuit", bytes(circuit))
-    cli.write("c.hints", bytes(boojum.tied(fixture.hints, circuit)))
-    return cli
+    return fixture.write_circuit(cli, circuit)
 
 
 def test_a_huge_count_of_values_in_hints(cli):
     fixture = boojum.Fixture("plain")
-    fixture.write(cli).write("c.hints", bytes(described(fixture.hints, {"values": 2**31 - 1})))
+    fixture.write(cli).write("c.hints", bytes(fixture.hints.described(values=2**31 - 1)))
     refuses(cli, *boojum.SETUP, status=DEVICE, saying="not enough memory")
 
 
@@ -163,8 +158,7 @@ def test_gates_that_share_one_long_expression(cli):
 
 def write_swirl(cli, sections, airs=1, **members):
     fixture = swirl.Fixture("fib-5")
-    description = fixture.description | {"airs": [fixture.airs[0] | members] * airs, "limits": []}
-    circuit = described(fixture.circuit, description)
+    circuit = fixture.circuit.described(airs=[fixture.airs[0] | members] * airs, limits=[])
     for name, content in sections.items():
         circuit = circuit.changed(name, content)
     fixture.write(cli).write("c.circuit", bytes(circuit))
@@ -173,9 +167,7 @@ def write_swirl(cli, sections, airs=1, **members):
 
 def test_a_huge_blowup_of_swirl(cli):
     fixture = swirl.Fixture("preprocessed-1")
-    circuit = described(
-        fixture.circuit, fixture.description | {"n_stack": 1, "k_whir": 1, "log_blowup": 24}
-    )
+    circuit = fixture.circuit.described(n_stack=1, k_whir=1, log_blowup=24)
     cli.write("c.circuit", bytes(circuit))
     refuses(cli, *swirl.SETUP, saying="log_blowup is 24, but must be from 1 to 10")
 

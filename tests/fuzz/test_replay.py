@@ -8,7 +8,7 @@ import pytest
 from program import TIMEOUT
 from seeds import write_seeds
 
-ROUNDS = {"read": 10, "verify": 10, "prove": 5}
+ROUNDS = {"read": 10, "verify": 10, "prove": 5, "command": 10}
 
 
 @pytest.fixture(scope="module")

@@ -1,17 +1,15 @@
 """Boojum on emulated cards, whose gates are compiled and cached as a GPU's are."""
 
-import os
 import subprocess
 
-from boojum import PROVE, Fixture, unzstd
-from program import DEVICE, DONE, TIMEOUT
+from boojum import PROVE, Fixture
+from program import DEVICE, DONE, TIMEOUT, emulating
 
 LOOKUP = Fixture("lookup")
 
 
 def machine(cache, **settings):
-    emulated = {f"EMULATED_{name.upper()}": str(value) for name, value in settings.items()}
-    return os.environ | emulated | {"XDG_CACHE_HOME": str(cache)}
+    return emulating(**settings) | {"XDG_CACHE_HOME": str(cache)}
 
 
 def test_kernels_are_compiled_once_and_again_if_damaged(cli, tmp_path_factory):
@@ -20,7 +18,7 @@ def test_kernels_are_compiled_once_and_again_if_damaged(cli, tmp_path_factory):
 
     def proves(devices, **settings):
         cli.run(*PROVE, "--devices", devices, env=machine(cache, cards=2, **settings))
-        return unzstd(cli.read("c.proof")) == LOOKUP.file("proof.bin")
+        return cli.body("c.proof") == LOOKUP.file("proof.bin")
 
     # Two provers share the cold cache, and the proof's name.
     rival_line = cli.command(*PROVE, "--devices", 0)

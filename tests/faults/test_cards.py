@@ -1,11 +1,9 @@
 """Proofs on several strict cards. GPUPROVE is the checked build, linked with the emulator."""
 
-import os
-
 import pytest
 
 from circuits import squarings
-from program import DEVICE
+from program import DEVICE, emulating
 from swirl import Fixture, fibonacci
 
 PROVE = ("prove", "circuit.setup", "--insecure-seed", 1)
@@ -25,7 +23,7 @@ def test_the_cards_write_what_the_cpu_does(cli, devices, peers, scheme):
     cli.set_up(squarings(60), *srs)
     cli.run(*PROVE, "witness.wtns")
     expected = cli.snapshot()
-    env = os.environ | {"EMULATED_PEERS": str(peers)}
+    env = emulating(peers=peers)
     cli.run("setup", "circuit.r1cs", *srs, "--devices", devices, env=env)
     cli.run(*PROVE, "witness.wtns", "--devices", devices, env=env)
     assert cli.snapshot() == expected
@@ -53,7 +51,7 @@ def test_a_batch(tiny, devices, split):
 
 @pytest.mark.parametrize("launches", [2, 31, 150, 400])
 def test_a_card_that_fails_midway_stops_them_all(tiny, launches):
-    env = os.environ | {"EMULATED_LAUNCHES": str(launches)}
+    env = emulating(launches=launches)
     saying = r"GPU [12] \(emulator\) failed: unspecified launch failure"
     tiny.refuses(*PROVE, "witness.wtns", "--devices", "1,2", env=env, status=DEVICE, saying=saying)
 
@@ -65,7 +63,7 @@ def test_a_list_that_names_a_card_too_many(tiny):
 
 def test_a_batch_leaves_out_a_full_card(tiny):
     witnesses = [tiny.write(f"{i}.wtns", tiny.read("witness.wtns")) for i in range(3)]
-    env = os.environ | {"EMULATED_FULL_CARD": "1"}
+    env = emulating(full_card=1)
     result = tiny.run(*PROVE, *witnesses, "--devices", "0,1,2", "--report", "report.json", env=env)
     assert "left out 1 of 3 devices: GPU 1" in result.stderr
     assert {tiny.read(f"{i}.proof") for i in range(3)} == {tiny.read("witness.proof")}

@@ -1,18 +1,13 @@
 """Machines whose GPU cannot serve. GPUPROVE is linked with tests/emulator, which plays them."""
 
-import os
 import re
 
 import pytest
 
-from program import DEVICE
+from program import DEVICE, emulating
 
 PROVE = ("prove", "circuit.setup", "witness.wtns", "--insecure-seed", 1, "-o", "out.proof")
 MIB = 2**20
-
-
-def machine(**settings):
-    return os.environ | {f"EMULATED_{name.upper()}": str(value) for name, value in settings.items()}
 
 
 unusable = pytest.mark.parametrize(
@@ -29,25 +24,25 @@ unusable = pytest.mark.parametrize(
 
 @unusable
 def test_a_named_gpu_is_refused_with_the_cause(tiny, settings, cause):
-    tiny.refuses(*PROVE, "--devices", 0, env=machine(**settings), status=DEVICE, saying=cause)
+    tiny.refuses(*PROVE, "--devices", 0, env=emulating(**settings), status=DEVICE, saying=cause)
 
 
 @unusable
 def test_auto_takes_the_cpu_and_gives_the_cause(tiny, settings, cause):
-    messages = tiny.run(*PROVE, "--devices", "auto", env=machine(**settings)).stderr
+    messages = tiny.run(*PROVE, "--devices", "auto", env=emulating(**settings)).stderr
     assert re.search(f"using the CPU: .*{cause}", messages)
     assert tiny.read("out.proof") == tiny.read("witness.proof")
 
 
 @unusable
 def test_devices_gives_the_cause(cli, settings, cause):
-    result = cli.run("devices", env=machine(**settings))
+    result = cli.run("devices", env=emulating(**settings))
     assert re.search(cause, result.stdout.decode() + result.stderr)
 
 
 def test_a_number_beyond_the_last_gpu(tiny):
     saying = "no GPU 2: this machine has 2"
-    tiny.refuses(*PROVE, "--devices", 2, env=machine(cards=2), status=DEVICE, saying=saying)
+    tiny.refuses(*PROVE, "--devices", 2, env=emulating(cards=2), status=DEVICE, saying=saying)
 
 
 def test_auto_takes_a_working_gpu_and_writes_what_the_cpu_does(tiny):
@@ -58,15 +53,15 @@ def test_auto_takes_a_working_gpu_and_writes_what_the_cpu_does(tiny):
 @pytest.mark.parametrize("devices", ["auto", 0])
 def test_a_full_gpu_is_refused_with_the_bytes_needed_and_free(tiny, devices):
     saying = r"\(emulator\): not enough memory: \d+ bytes .* needed, but 1048576 .* free"
-    full = machine(free_bytes=MIB)
+    full = emulating(free_bytes=MIB)
     tiny.refuses(*PROVE, "--devices", devices, env=full, status=DEVICE, saying=saying)
 
 
 def test_many_proofs_fit_a_gpu_with_the_room_that_one_asks_for(tiny):
-    refusal = tiny.run(*PROVE, "--devices", 0, env=machine(free_bytes=1), status=DEVICE).stderr
+    refusal = tiny.run(*PROVE, "--devices", 0, env=emulating(free_bytes=1), status=DEVICE).stderr
     needed = int(re.search(r"(\d+) bytes \(.*?\) are needed", refusal)[1])
     witnesses = [tiny.write(f"{i}.wtns", tiny.read("witness.wtns")) for i in range(10)]
-    crowded = machine(free_bytes=needed)
+    crowded = emulating(free_bytes=needed)
     tiny.run("prove", "circuit.setup", *witnesses, "--devices", 0, env=crowded)
     assert tiny.accepts("circuit.vk", "9.proof")
 
@@ -79,5 +74,5 @@ def test_many_proofs_fit_a_gpu_with_the_room_that_one_asks_for(tiny):
 )
 def test_a_gpu_that_fails_midway_is_named(tiny, command, launches):
     saying = r"GPU 0 \(emulator\) failed: unspecified launch failure"
-    failing = machine(launches=launches)
+    failing = emulating(launches=launches)
     tiny.refuses(*command, "--devices", 0, env=failing, status=DEVICE, saying=saying)
