@@ -12,7 +12,7 @@ import pytest
 
 import schemes
 from program import BAD_FILE, DONE, TIMEOUT, Cli
-from schemes import SEED
+from schemes import SCHEMES, SEED
 
 KILLS = int(os.environ.get("KILLS", "3"))
 BATCH = ("prove", "c.setup", "--batch", "list", "--out-dir", "out", "--resume", "secret", *SEED)
@@ -20,8 +20,14 @@ QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 @pytest.fixture
-def batch(cli, tmp_path_factory):
-    schemes.copies(schemes.prepare(cli, "boojum", tmp_path_factory), 6)
+def scheme():
+    """Unless a test names others."""
+    return "boojum"
+
+
+@pytest.fixture
+def batch(cli, tmp_path_factory, scheme):
+    schemes.copies(schemes.prepare(cli, scheme, tmp_path_factory), 6)
     return cli
 
 
@@ -39,7 +45,15 @@ def undisturbed(cli):
     return expected
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize(
+    ("scheme", "number"),
+    [
+        *((scheme, signal.SIGKILL) for scheme in SCHEMES),
+        ("swirl", signal.SIGTERM),
+        ("boojum", signal.SIGTERM),
+        ("plonk", signal.SIGINT),
+    ],
+)
 def test_a_batch_killed_at_random_loses_nothing(batch, number):
     started, rng = time.monotonic(), random.Random(number)
     expected = undisturbed(batch)
@@ -146,6 +160,7 @@ def test_a_closed_pipe_ends_the_run(batch, line, ignored):
     assert all(batch.accepts("c.vk", f"out/{name}") for name in proofs(batch))
 
 
+@pytest.mark.parametrize("scheme", ["plonk", "boojum"])
 def test_rivals_share_a_folder_and_a_new_secret(batch):
     command = batch.command(*BATCH)
     rivals = [subprocess.Popen(command, cwd=batch.folder, **QUIET) for _ in range(3)]

@@ -121,9 +121,11 @@ static size_t select_cases(struct CMUnitTest *out) {
                                         : options.bench ? bench
                                                         : tests;
          *list; list++)
-        for (const test_case *c = *list; c->name && count < MAX_CASES; c++)
+        for (const test_case *c = *list; c->name; c++) {
+            assert_true(count < MAX_CASES);
             if (strstr(c->name, filter))
                 out[count++] = (struct CMUnitTest){c->name, run_case, NULL, tear_down, (void *)c};
+        }
     return count;
 }
 

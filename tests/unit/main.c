@@ -69,5 +69,6 @@ int main(int argc, char **argv) {
             if (strstr(c->name, filter))
                 cases[count++] = (struct CMUnitTest){c->name, run_case, NULL, NULL, (void *)c};
         }
-    return _cmocka_run_group_tests("unit", cases, count, NULL, NULL) ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (!count) fprintf(stderr, "no case's name contains '%s'\n", filter);
+    return !count || _cmocka_run_group_tests("unit", cases, count, NULL, NULL);
 }

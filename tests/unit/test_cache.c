@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -112,6 +113,21 @@ static void test_leftover(void) {
     end();
 }
 
+/* A limit on a file's size stands for it. */
+static void test_full_disk(void) {
+    struct rlimit limit;
+    begin();
+    store("key", "code");
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &limit), 0);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, limit.rlim_max});
+    store("key", "newer code");
+    store("other", "code");
+    setrlimit(RLIMIT_FSIZE, &limit);
+    assert_true(holds("key", "code") && !holds("other", "code"));
+    find_file();
+    end();
+}
+
 static void test_sharing(void) {
     static char code[1 << 18];
     memset(code, 'c', sizeof code - 1);
@@ -132,6 +148,7 @@ const test_case CACHE_CASES[] = {
     {"cache: damaged files are not found", test_damage},
     {"cache: only a private folder is used", test_privacy},
     {"cache: a killed run blocks no later one", test_leftover},
+    {"cache: a full disk costs no entry, and leaves no file", test_full_disk},
     {"cache: writers never disturb readers", test_sharing},
     {0},
 };
