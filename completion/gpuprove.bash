@@ -9,7 +9,7 @@ _gpuprove_offer() {
 # Usage: _gpuprove_value HELP_LINE PREFIX
 # Offers the values of an option. Fails if it takes none. An empty reply leaves it to file names.
 _gpuprove_value() {
-    [[ $1 =~ --[a-z-]+\ ([A-Z:]+)\ +(.*) ]] || return 1
+    [[ $1 =~ --[a-z-]+\ ([A-Z:/]+)\ +(.*) ]] || return 1
     local kind=${BASH_REMATCH[1]} text=${BASH_REMATCH[2]} choices=
     case $kind in
         FILE | LIST) return ;;

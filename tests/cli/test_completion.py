@@ -75,6 +75,7 @@ def typed(tmp_path_factory):
         ("setup -o my", "setup -o 'my circuit.r1cs'"),
         ("prove --out-dir pro", "prove --out-dir proofs/"),
         ("prove --threads my", "prove --threads my"),
+        ("prove --shard my", "prove --shard my"),
         ("prove --devices c", "prove --devices cpu"),
         ("ntt --field=go", "ntt --field=goldilocks"),
         ("export ca", "export calldata"),
