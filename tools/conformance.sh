@@ -58,14 +58,6 @@ circom_compile() {
     node "$package/compile.js" "$circuits"
 }
 
-circom_prove() {
-    "$package/prove.sh" "$circuits" "$results"
-}
-
-circom_check() {
-    node --test-reporter=spec "$package/check.js" "$circuits" "$results"
-}
-
 build_exporter() {
     if [[ $suite == swirl ]]; then
         need cargo "install Rust 1.91.1 or newer"
@@ -98,17 +90,12 @@ zksync_compile() {
     "$exporter" srs "$points" "$circuits/compact.key" --compact
 }
 
-zksync_prove() {
-    "$package/zksync-prove.sh" "$circuits" "$results"
-}
-
-zksync_check() {
+# Prints the folder of upstream's Solidity templates.
+zksync_templates() {
     local manifest
-    build_exporter
     manifest=$(zksync_cargo metadata --locked --format-version 1 |
         grep -oE '[^"]*/zksync_solidity_vk_codegen-[^"/]*/Cargo.toml')
-    node --test-reporter=spec "$package/zksync.js" "$circuits" "$results" "$exporter" \
-        "$(dirname "$manifest")/template"
+    echo "$(dirname "$manifest")/template"
 }
 
 export_compressed() {
@@ -127,55 +114,39 @@ boojum_compile() {
     export_compressed
 }
 
-boojum_prove() {
-    "$package/boojum-prove.sh" "$circuits" "$results"
-}
-
-boojum_check() {
-    build_exporter
-    node --test-reporter=spec "$package/boojum.js" "$circuits" "$results" "$exporter"
-}
-
 swirl_compile() {
     build_exporter
     openvm_cargo test --quiet --locked --release --test library
     export_compressed
 }
 
-swirl_prove() {
-    "$package/swirl-prove.sh" "$circuits" "$results"
-}
-
-swirl_check() {
-    build_exporter
-    node --test-reporter=spec "$package/swirl.js" "$circuits" "$results" "$exporter"
-}
-
-compile() {
-    "${suite}_compile"
-}
-
 prove() {
     need_gpuprove
     need_circuits
-    "${suite}_prove"
+    "$package/$suite-prove.sh" "$circuits" "$results"
 }
 
 check() {
+    local upstream=()
     need_gpuprove
     need_circuits
     install_packages
-    "${suite}_check"
+    if [[ $suite != circom ]]; then
+        build_exporter
+        upstream=("$exporter")
+    fi
+    [[ $suite != zksync ]] || upstream+=("$(zksync_templates)")
+    node --test-reporter=spec "$package/$suite.js" "$circuits" "$results" "${upstream[@]}"
 }
 
 [[ $suite =~ ^(circom|zksync|boojum|swirl)$ && $# -le 3 ]] || usage
 case ${2:-all} in
-    compile) compile ;;
+    compile) "${suite}_compile" ;;
     prove) prove ;;
     check) check ;;
     all)
         need_gpuprove
-        compile
+        "${suite}_compile"
         prove
         check
         ;;

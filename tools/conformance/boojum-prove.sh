@@ -4,14 +4,8 @@
 # through tools/conformance.sh, which sets GPUPROVE and GPUPROVE_DEVICES.
 set -euo pipefail
 
-circuits=$1
-results=$2
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-
-gpuprove() {
-    "$GPUPROVE" "$@" --quiet --devices "$GPUPROVE_DEVICES"
-}
+# shellcheck source=tools/conformance/proving.sh
+source "$(dirname "${BASH_SOURCE[0]}")/proving.sh"
 
 for circuit in "$circuits"/*.circuit.zst; do
     name=$(basename "$circuit" .circuit.zst)

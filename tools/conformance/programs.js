@@ -1,4 +1,4 @@
-// What the checks against upstream's Rust programs share.
+// What the suites' checks share.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";

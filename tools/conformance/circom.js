@@ -1,23 +1,22 @@
-// Usage: node check.js CIRCUITS RESULTS
-// Judges the keys and proofs that prove.sh left in RESULTS by snarkjs and its contract.
+// Usage: node circom.js CIRCUITS RESULTS
+// Judges the keys and proofs that circom-prove.sh left in RESULTS by snarkjs and its contract.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
 import * as snarkjs from "snarkjs";
 import { template, verifierContract } from "./evm.js";
 import { mod } from "./field.js";
+import { run, scratch } from "./programs.js";
 import { canonicalSections } from "./zkey.js";
 
 const [circuits, results] = process.argv.slice(2);
 const { GPUPROVE, GPUPROVE_DEVICES, GPUPROVE_TEST_DATA } = process.env;
 const SNARKJS = path.join(import.meta.dirname, "node_modules/.bin/snarkjs");
 const PROOF_WORDS = 24;
-const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "gpuprove-check-"));
 
-const unzstd = (from, to) => execFileSync("zstd", ["-qdf", from, "-o", to]);
+const unzstd = (from, to) => run("zstd", "-qdf", from, "-o", to);
 const readText = (file) => fs.readFileSync(file, "utf8").trim();
 const readJson = (file) => JSON.parse(readText(file));
 const writeJson = (file, value) => fs.writeFileSync(file, JSON.stringify(value));
@@ -158,7 +157,6 @@ for (const scheme of ["plonk", "fflonk"]) {
 }
 
 after(async () => {
-  fs.rmSync(scratch, { recursive: true });
   // snarkjs's worker threads would keep the process alive.
   await (await snarkjs.curves.getCurveFromName("bn128")).terminate();
 });

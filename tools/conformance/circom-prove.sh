@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: prove.sh CIRCUITS RESULTS
+# Usage: circom-prove.sh CIRCUITS RESULTS
 # Sets up and proves every circuit in CIRCUITS, into RESULTS/SCHEME. Run through
 # tools/conformance.sh, which sets GPUPROVE and GPUPROVE_DEVICES. The blinding is seeded, so all
 # devices must write equal results.
@@ -41,7 +41,7 @@ prove() {
 
 for scheme in plonk fflonk; do
     for folder in "$circuits"/*; do
-        # That one is too slow on a small CPU; check.js skips it too.
+        # That one is too slow on a small CPU; circom.js skips it too.
         [[ $scheme/${folder##*/} == fflonk/sha256* ]] || prove "$scheme" "$folder"
     done
 done
