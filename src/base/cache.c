@@ -1,8 +1,11 @@
 /* A file is named for its key's hash. It holds the value, the whole key, and then the value's
- * checksum. It is written under another name and renamed, so readers see all of it or none. */
+ * checksum. It is written under another name and renamed, so readers see all of it or none.
+ * Deleting one harms no one: a reader has it open or misses it, and a writer's renaming fails. */
 #include "gpuprove/cache.h"
 
+#include <dirent.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -15,7 +18,10 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/bytes.h"
+
 enum { NAME_SIZE = 64 };
+#define MAX_BYTES ((size_t)1 << 30)
 
 static bool is_private(int file, struct stat *facts) {
     return file >= 0 && !fstat(file, facts) && facts->st_uid == geteuid() &&
@@ -72,9 +78,44 @@ void *gp_cache_find(const void *key, size_t key_size, size_t *size) {
     name_for(name, key, key_size);
     const int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     void *value = read_value(file, key, key_size, size);
+    if (value) futimens(file, NULL);
     if (file >= 0) close(file);
     close(folder);
     return value;
+}
+
+typedef struct {
+    char name[NAME_SIZE];
+    time_t used;
+    size_t size;
+} entry;
+
+static int newest_first(const void *a, const void *b) {
+    const time_t x = ((const entry *)a)->used, y = ((const entry *)b)->used;
+    return (x < y) - (x > y);
+}
+
+/* Keeps the files that were used last, up to MAX_BYTES. What a killed run left ages with them. */
+static void prune(DIR *folder) {
+    gp_buffer list = {0};
+    for (const struct dirent *file; (file = readdir(folder));) {
+        struct stat facts;
+        if (fnmatch("????????????????.kernel*", file->d_name, 0) ||
+            strlen(file->d_name) >= NAME_SIZE ||
+            fstatat(dirfd(folder), file->d_name, &facts, AT_SYMLINK_NOFOLLOW))
+            continue;
+        entry found = {"", facts.st_mtime, (size_t)facts.st_size};
+        memcpy(found.name, file->d_name, strlen(file->d_name));
+        gp_buffer_append(&list, &found, sizeof found);
+    }
+    entry *entries = list.data;
+    const size_t count = list.size / sizeof *entries;
+    if (count) qsort(entries, count, sizeof *entries, newest_first);
+    for (size_t i = 0, bytes = 0; i < count; i++) {
+        bytes += entries[i].size;
+        if (bytes > MAX_BYTES) unlinkat(dirfd(folder), entries[i].name, 0);
+    }
+    free(entries);
 }
 
 void gp_cache_store(const void *key, size_t key_size, const void *value, size_t size) {
@@ -96,5 +137,11 @@ void gp_cache_store(const void *key, size_t key_size, const void *value, size_t 
         if (close(file) || !whole || renameat(folder, temporary, folder, name))
             unlinkat(folder, temporary, 0);
     }
-    close(folder);
+    DIR *listing = fdopendir(folder);
+    if (!listing) {
+        close(folder);
+        return;
+    }
+    prune(listing);
+    closedir(listing);
 }

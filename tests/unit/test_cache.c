@@ -1,6 +1,7 @@
 /* The cache of compiled kernels, in a folder of the test's own. */
 #include "unit.h"
 
+#include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
 #include <limits.h>
@@ -128,6 +129,37 @@ static void test_full_disk(void) {
     end();
 }
 
+/* A file without blocks, last used at second `used`. */
+static void plant(const char *name, off_t size, time_t used) {
+    snprintf(file, sizeof file, "%s/%s", folder, name);
+    const int fd = creat(file, 0600);
+    assert_true(fd >= 0 && !ftruncate(fd, size) &&
+                !futimens(fd, (struct timespec[]){{used}, {used}}));
+    close(fd);
+}
+
+static bool is_there(const char *name) {
+    snprintf(file, sizeof file, "%s/%s", folder, name);
+    return !access(file, F_OK);
+}
+
+static void test_bound(void) {
+    begin();
+    store("used", "code");
+    find_file();
+    assert_int_equal(utimensat(AT_FDCWD, file, (struct timespec[]){{1}, {1}}, 0), 0);
+    assert_true(holds("used", "code"));
+    plant("notes", (off_t)2 << 30, 1);
+    plant("0000000000000000.kernel.7.7", 100 << 20, 2);
+    plant("1111111111111111.kernel", 600 << 20, 3);
+    plant("2222222222222222.kernel", 600 << 20, 4);
+    store("new", "code");
+    assert_true(holds("used", "code") && holds("new", "code"));
+    assert_true(is_there("notes") && is_there("2222222222222222.kernel"));
+    assert_false(is_there("1111111111111111.kernel") || is_there("0000000000000000.kernel.7.7"));
+    end();
+}
+
 static void test_sharing(void) {
     static char code[1 << 18];
     memset(code, 'c', sizeof code - 1);
@@ -149,6 +181,7 @@ const test_case CACHE_CASES[] = {
     {"cache: only a private folder is used", test_privacy},
     {"cache: a killed run blocks no later one", test_leftover},
     {"cache: a full disk costs no entry, and leaves no file", test_full_disk},
+    {"cache: it keeps the 1 GiB that was used last", test_bound},
     {"cache: writers never disturb readers", test_sharing},
     {0},
 };
