@@ -31,6 +31,7 @@ struct gp_shard {
     gp_device *device; /* that uses it now */
     gp_backend *backend;
     size_t free_bytes; /* its share of what was free at the first plan */
+    size_t refused;    /* the least that it could not allocate although that was free, or 0 */
 
     size_t span, lasting; /* of the address space, and of its top part */
     size_t busiest;       /* the most bytes that one kernel works on */

@@ -20,6 +20,13 @@ static gp_status no_room(const gp_shard *shard, size_t needed) {
     const bool limited = limit && needed + shard->backend->overhead > limit;
     const size_t there = limited ? limit : shard->free_bytes;
     needed += limited ? shard->backend->overhead : shard->backend->margin;
+    if (!limited && shard->refused)
+        return GP_FAIL(
+            GP_DEVICE,
+            "%s: not enough memory: %zu bytes (%s) are needed, but the system refuses %s although "
+            "it counts that much as free; is there a limit such as ulimit -v?",
+            shard->backend->name, needed, gp_size_text(needed).text,
+            gp_size_text(shard->refused).text);
     return GP_FAIL(GP_DEVICE,
                    "%s: not enough memory: %zu bytes (%s) are needed, but %zu (%s) are %s",
                    shard->backend->name, needed, gp_size_text(needed).text, there,
@@ -36,15 +43,20 @@ static gp_status refuse(const gp_device *device) {
         needed, gp_size_text(needed).text, free_bytes, gp_size_text(free_bytes).text);
 }
 
+/* The next search must ask for less, even if the back end still counts these bytes as free. */
+static gp_status note_refusal(gp_shard *shard) {
+    const size_t asked = shard->reserved + shard->backend->margin,
+                 free_bytes = shard->backend->kernels->available(shard->backend);
+    shard->refused = free_bytes >= asked ? asked : 0;
+    shard->free_bytes = gp_min(free_bytes, asked - 1);
+    return no_room(shard, shard->reserved);
+}
+
 static gp_status allocate(gp_device *device) {
     gp_start_afresh(device);
     GP_FOR_SHARDS (shard, device) {
         shard->memory = GP_ASK(shard, allocate, shard->reserved);
-        if (!shard->memory) {
-            shard->free_bytes = gp_min(shard->backend->kernels->available(shard->backend),
-                                       shard->reserved + shard->backend->margin - 1);
-            return no_room(shard, shard->reserved);
-        }
+        if (!shard->memory) return note_refusal(shard);
         shard->usage.planned_bytes = shard->reserved;
         if (!device->layout.spills) continue;
         shard->homes = device->host->kernels->allocate(device->host, shard->span);
