@@ -9,13 +9,14 @@
 #include <zstd_errors.h>
 
 #include "base/failure.h"
+#include "base/host.h"
 #include "gpuprove/util.h"
 
 #define READ_STEP ((size_t)1 << 20)
 
 /* The most that a pipe or a compressed file may put in memory. */
 static size_t memory_cap(void) {
-    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 2;
+    return gp_host_total_bytes() / 2;
 }
 
 static gp_status read_stream(gp_input *input, int fd, size_t most) {

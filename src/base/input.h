@@ -4,12 +4,11 @@
 
 #include <sys/stat.h>
 
-#include "base/bytes.h"
+#include "base/text.h"
 #include "gpuprove/status.h"
 
 /* The magic number of the zstd skippable frame that holds the project's header. */
 #define GP_HEADER_FRAME 0x184D2A57u
-#define GP_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct {
     const char *name; /* for messages; borrowed from the path */

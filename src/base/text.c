@@ -1,6 +1,16 @@
 #include "base/text.h"
 
-#include <stdint.h>
+#include <ctype.h>
+
+gp_bytes gp_trimmed(gp_bytes text) {
+    gp_cursor cursor = {text};
+    if (gp_starts_with(text, GP_BYTE_ORDER_MARK)) gp_take(&cursor, strlen(GP_BYTE_ORDER_MARK));
+    while (cursor.rest.size && isspace(cursor.rest.data[0]))
+        gp_take(&cursor, 1);
+    while (cursor.rest.size && isspace(cursor.rest.data[cursor.rest.size - 1]))
+        cursor.rest.size--;
+    return cursor.rest;
+}
 
 /* 0 at the end, or if it is malformed, overlong, a surrogate or beyond Unicode. */
 static size_t character_size(const uint8_t *c) {

@@ -1,8 +1,13 @@
-/* UTF-8, which JSON must be. */
+/* UTF-8 text. */
 #ifndef GP_BASE_TEXT_H
 #define GP_BASE_TEXT_H
 
-#include <stddef.h>
+#include "base/bytes.h"
+
+#define GP_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* Without any byte order mark and white space before it, or white space after it. */
+gp_bytes gp_trimmed(gp_bytes text);
 
 /* The number of leading bytes that are well-formed. */
 size_t gp_utf8_span(const char *text);

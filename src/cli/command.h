@@ -2,6 +2,7 @@
 #ifndef GP_CLI_COMMAND_H
 #define GP_CLI_COMMAND_H
 
+#include "cli/claims.h"
 #include "cli/options.h"
 #include "cli/paths.h"
 #include "format/vector_writer.h"

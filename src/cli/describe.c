@@ -2,7 +2,10 @@
 #include <stdlib.h>
 
 #include "cli/vectors.h"
+#include "format/body.h"
+#include "format/calldata.h"
 #include "format/r1cs.h"
+#include "format/suffix.h"
 #include "format/wtns.h"
 #include "math/u256.h"
 
@@ -131,23 +134,15 @@ static gp_status print_publics(const gp_document *proof) {
     return status;
 }
 
-/* Two lists of hexadecimal words, however spaced. snarkjs's contracts take a proof of 24 words and
- * then the inputs. ZKsync's take the inputs first, and then 44 or 24 words. */
+/* snarkjs's contracts take a proof of 24 words and then the inputs. ZKsync's take the inputs first,
+ * and then 44 or 24 words. */
 static bool describe_calldata(const gp_input *input) {
-    const gp_bytes text = input->content;
-    char marks[8] = "";
-    size_t count = 0, quotes[2] = {0}, words = 0;
-    for (size_t i = 0; i < text.size && count + 1 < sizeof marks; i++) {
-        const char c = (char)text.data[i];
-        if (c == '[' || c == ']' || c == '{' || (c == ',' && count == 2)) marks[count++] = c;
-        quotes[count > 2] += c == '"';
-        words += c == 'x' || c == 'X';
-    }
-    if (strcmp(marks, "[],[]") != 0 || !words || 2 * words != quotes[0] + quotes[1]) return false;
-    const bool inputs_first = quotes[0] / 2 != 24;
+    size_t lengths[2];
+    if (!gp_calldata_measure(lengths, input->content)) return false;
+    const bool inputs_first = lengths[0] != 24;
     print_kind(input, "calldata");
-    printf("proof words: %zu\n", quotes[inputs_first] / 2);
-    printf("public signals: %zu\n", quotes[!inputs_first] / 2);
+    printf("proof words: %zu\n", lengths[inputs_first]);
+    printf("public signals: %zu\n", lengths[!inputs_first]);
     return true;
 }
 
@@ -189,15 +184,6 @@ static gp_status describe_vector(const gp_options *options, const gp_input *inpu
 }
 
 static gp_status describe_document(gp_document *document, const gp_input *input) {
-    gp_status status = describe_calldata(input) ? GP_OK : describe_report(input);
-    if (status != GP_BAD_FILE) return status;
-    status = gp_document_read_publics(document, input);
-    if (status == GP_DEVICE) return status;
-    if (status == GP_OK) {
-        print_kind(input, "public inputs");
-        return print_publics(document);
-    }
-    gp_document_free(document);
     const gp_scheme *scheme;
     GP_TRY(gp_document_open(document, &scheme, input));
     print_kind(input, gp_document_kind_name(document->kind));
@@ -214,8 +200,19 @@ static gp_status describe_document(gp_document *document, const gp_input *input)
     return GP_OK;
 }
 
+static gp_status describe_json(gp_document *document, const gp_input *input) {
+    if (describe_calldata(input)) return GP_OK;
+    if (gp_starts_with(gp_trimmed(input->content), "[")) {
+        GP_TRY(gp_document_read_publics(document, input));
+        print_kind(input, "public inputs");
+        return print_publics(document);
+    }
+    const gp_status status = describe_report(input);
+    return status == GP_BAD_FILE ? describe_document(document, input) : status;
+}
+
 gp_status gp_describe(gp_run *run, const gp_input *input) {
-    if (run->options.value[GP_OPT_FIELD] || gp_names_text(input->name, ".zst"))
+    if (run->options.value[GP_OPT_FIELD] || gp_names_text(input->name))
         return describe_vector(&run->options, input);
     if (gp_is_ceremony(gp_identify(input))) return describe_ceremony(&run->ceremony, input);
     switch (gp_identify(input)) {
@@ -235,9 +232,9 @@ gp_status gp_describe(gp_run *run, const gp_input *input) {
     case GP_FILE_WITNESS:
         return describe_exported(run, input, "witness");
     case GP_FILE_JSON:
-        return describe_document(&run->documents[0], input);
+        return describe_json(&run->documents[0], input);
     default:
-        if (input->header.data || gp_document_is_binary(input))
+        if (input->header.data || gp_body_is_binary(input))
             return describe_document(&run->documents[0], input);
         return gp_wrong_kind(
             input, "a file that dump knows by its content; for a raw vector, give --field");

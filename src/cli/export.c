@@ -2,18 +2,9 @@
 
 #include "base/log.h"
 #include "cli/command.h"
-#include "format/record/record.h"
-#include "format/swirl.h"
-#include "math/u256.h"
+#include "format/body.h"
+#include "format/calldata.h"
 #include "proto/words.h"
-
-static void print_words(FILE *stream, const gp_buffer *words) {
-    fputs("[", stream);
-    for (size_t i = 0; i < words->size / sizeof(gp_u256); i++)
-        fprintf(stream, "%s\"%s\"", i ? "," : "",
-                gp_u256_hex(((const gp_u256 *)words->data)[i]).text);
-    fputs("]", stream);
-}
 
 /* The contract's two arguments: the proof's words and the public inputs, in its order. */
 static gp_status write_calldata(FILE *stream, const gp_scheme *scheme, const gp_document *proof) {
@@ -25,39 +16,26 @@ static gp_status write_calldata(FILE *stream, const gp_scheme *scheme, const gp_
         gp_words_add_scalars(&inputs, publics, (size_t)cJSON_GetArraySize(proof->publics));
     if (!inputs.size && scheme->pads_inputs) gp_words_add_scalars(&inputs, &(gp_fr){{0}}, 1);
     if (inputs.failed) status = GP_NO_MEMORY();
-    if (status == GP_OK) {
-        print_words(stream, scheme->inputs_first ? &inputs : &words);
-        fputs(",", stream);
-        print_words(stream, scheme->inputs_first ? &words : &inputs);
-        fputs("\n", stream);
-    }
+    if (status == GP_OK)
+        gp_calldata_write(stream, scheme->inputs_first ? &inputs : &words,
+                          scheme->inputs_first ? &words : &inputs);
     free(inputs.data);
     free(words.data);
     free(publics);
     return status;
 }
 
-typedef enum { CALLDATA, JSON, NATIVE, BINCODE } format;
-
-static gp_status write_body(FILE *stream, const gp_document *document, format as) {
-    if (as == BINCODE && gp_is_swirl(document))
-        return GP_FAIL(GP_USAGE, "%s: SWIRL has no form in bincode; export it as native",
-                       document->name);
-    if (as == (gp_is_swirl(document) ? NATIVE : BINCODE) && document->bincode.size) {
-        fwrite(document->bincode.data, 1, document->bincode.size, stream);
-        return GP_OK;
-    }
+static gp_status write_body(FILE *stream, const gp_document *document, gp_encoding encoding) {
     gp_buffer bytes = {0};
-    const gp_status status =
-        as == JSON ? gp_document_print(&bytes, document)
-                   : gp_record_encode(&bytes, document, as == NATIVE ? GP_NATIVE : GP_BINCODE);
+    const gp_status status = gp_body_encode(&bytes, document, encoding);
     if (status == GP_OK) fwrite(bytes.data, 1, bytes.size, stream);
     free(bytes.data);
     return status;
 }
 
-static gp_status export_document(gp_run *run, format as) {
-    const bool calldata = as == CALLDATA;
+/* As calldata if there is no `encoding`. */
+static gp_status export_document(gp_run *run, const gp_encoding *encoding) {
+    const bool calldata = !encoding;
     const char *path = run->options.value[GP_OPT_OUTPUT];
     const char *publics_path = run->options.value[GP_OPT_PUBLIC];
     gp_document *document = &run->documents[0];
@@ -74,7 +52,7 @@ static gp_status export_document(gp_run *run, format as) {
 
     GP_TRY(gp_output_open(&run->outputs[0], path));
     GP_TRY(calldata ? write_calldata(run->outputs[0].stream, scheme, document)
-                    : write_body(run->outputs[0].stream, document, as));
+                    : write_body(run->outputs[0].stream, document, *encoding));
     if (!publics_path) return GP_OK;
     GP_TRY(gp_output_open(&run->outputs[1], publics_path));
     return gp_json_write(run->outputs[1].stream, document->publics);
@@ -109,10 +87,12 @@ static gp_status export_zkey(gp_run *run) {
 
 static gp_status run_export(gp_run *run) {
     const char *what = run->files[0];
-    static const char *const formats[] = {"calldata", "json", "native", "bincode"};
-    for (format as = CALLDATA; as <= BINCODE; as++)
-        if (strcmp(what, formats[as]) == 0 && (as == CALLDATA || run->file_count == 2))
-            return export_document(run, as);
+    static const char *const names[] = {
+        [GP_NATIVE] = "native", [GP_BINCODE] = "bincode", [GP_JSON] = "json"};
+    if (strcmp(what, "calldata") == 0) return export_document(run, NULL);
+    for (gp_encoding encoding = 0; encoding < GP_COUNT(names); encoding++)
+        if (strcmp(what, names[encoding]) == 0 && run->file_count == 2)
+            return export_document(run, &encoding);
     if (strcmp(what, "zkey") == 0 && run->file_count == 2 && !run->options.value[GP_OPT_PUBLIC])
         return export_zkey(run);
     return GP_FAIL(GP_USAGE, "usage: gpuprove export %s", GP_EXPORT_COMMAND.usage);

@@ -1,37 +1,15 @@
-/* Names outputs, and keeps them from replacing the run's inputs or each other. */
+/* The names and folders of outputs. */
 #ifndef GP_CLI_PATHS_H
 #define GP_CLI_PATHS_H
 
 #include <limits.h>
-#include <stdbool.h>
 
 #include "gpuprove/status.h"
 
 /* `path` with `extension` in place of its own and of any .zst, in `folder` if that is not NULL. */
 gp_status gp_path_derive(char out[PATH_MAX], const char *path, const char *folder,
                          const char *extension);
-
-/* Each of the rest takes NULL too. */
-
-/* With its parents. */
+/* With its parents. Takes NULL too. */
 gp_status gp_make_folder(const char *path);
-
-typedef enum {
-    GP_WRITES_PLAIN,
-    GP_WRITES_DOCUMENT,
-    GP_WRITES_SETUP,
-    GP_WRITES_ZKEY
-} gp_output_kind;
-
-gp_status gp_claim_input(const char *path);
-/* An output may be claimed again only for the same `purpose`, a phrase such as "the key". It must
- * be writable, and may not replace a circuit, witness, ceremony or setup with another kind of file.
- */
-gp_status gp_claim_output(const char *path, const char *purpose, gp_output_kind kind);
-/* Only keeps others from claiming it: for an output that another process writes. */
-gp_status gp_claim_name(const char *path, const char *purpose);
-/* Whether a second claim of this path was refused. */
-bool gp_claim_contested(const char *path);
-void gp_claims_free(void);
 
 #endif

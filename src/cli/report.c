@@ -1,19 +1,8 @@
 #include "cli/report.h"
 
-#include <stdlib.h>
-
+#include "base/host.h"
 #include "base/output.h"
 #include "gpuprove/util.h"
-
-/* getrusage would count the memory of the process that started this one too. */
-static double peak_host_bytes(void) {
-    char line[128] = "";
-    FILE *file = fopen("/proc/self/status", "re");
-    while (file && fgets(line, sizeof line, file) && strncmp(line, "VmHWM:", 6) != 0)
-        line[0] = 0;
-    if (file) fclose(file);
-    return line[0] ? 1024 * strtod(line + 6, NULL) : 0;
-}
 
 static void add_bytes(cJSON **object, gp_shard_usage usage) {
     gp_json_add(object, "planned_device_bytes", cJSON_CreateNumber((double)usage.planned_bytes));
@@ -48,7 +37,7 @@ gp_status gp_report_write(const char *path, const gp_report *run) {
     gp_json_add(&report, "status", cJSON_CreateNumber(run->status));
     gp_json_add(&report, "seconds", cJSON_CreateNumber(run->seconds));
     add_usage(&report, run->device);
-    gp_json_add(&report, "peak_host_bytes", cJSON_CreateNumber(peak_host_bytes()));
+    gp_json_add(&report, "peak_host_bytes", cJSON_CreateNumber((double)gp_host_peak_bytes()));
     gp_json_add(&report, "stages", run->stages);
     gp_output output;
     gp_status written = gp_output_open(&output, path);

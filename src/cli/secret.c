@@ -1,6 +1,5 @@
 #include "cli/secret.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -21,22 +20,13 @@ static gp_status make(const char *path) {
     return gp_outputs_close(&output, 1, status);
 }
 
-static void skip_spaces(gp_cursor *text) {
-    while (text->rest.size && isspace(text->rest.data[0]))
-        gp_take(text, 1);
-}
-
 /* Its message never quotes the file. */
 static gp_status parse(gp_mac_key *key, const gp_input *file) {
-    gp_cursor text = {file->content};
-    if (gp_starts_with(text.rest, GP_BYTE_ORDER_MARK)) gp_take(&text, 3);
-    skip_spaces(&text);
-    const gp_bytes digits = gp_take(&text, DIGITS);
-    skip_spaces(&text);
+    const gp_bytes digits = gp_trimmed(file->content);
     char number[2 + DIGITS + 1] = "0x";
-    if (digits.data) memcpy(number + 2, digits.data, DIGITS);
+    if (digits.size == DIGITS) memcpy(number + 2, digits.data, DIGITS);
     gp_u256 value;
-    if (text.rest.size || strlen(number) != 2 + DIGITS || !gp_u256_parse(&value, number))
+    if (strlen(number) != 2 + DIGITS || !gp_u256_parse(&value, number))
         return GP_BAD_INPUT(file,
                             "is not a secret for --resume, which is %zu hexadecimal digits; name a "
                             "new file to have one made",

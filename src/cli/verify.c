@@ -9,10 +9,10 @@ static gp_status run_verify(gp_run *run) {
     GP_TRY(gp_require_document(key, GP_KEY));
     GP_TRY(gp_run_read_document(run, proof, &proof_scheme, run->files[1],
                                 run->file_count > 2 ? run->files[2] : NULL, GP_MAX_JSON_BYTES));
-    GP_TRY(gp_require_document(proof, GP_PROOF));
-    if (proof_scheme != scheme)
+    if (proof->kind == GP_PROOF && proof_scheme != scheme)
         return GP_FAIL(GP_INVALID, "%s: is a %s proof, but %s is a %s key", proof->name,
                        proof_scheme->name, key->name, scheme->name);
+    GP_TRY(gp_require_document(proof, GP_PROOF));
     gp_stage("verify");
     GP_TRY(scheme->verify(key, proof));
     gp_stage(NULL);

@@ -1,7 +1,5 @@
 #include "format/boojum.h"
 
-#include "math/u256.h"
-
 /* ZKsync stores a key or a proof in an enum that names its circuit, and that may lie in another. */
 #define MAX_ENUMS 2
 #define MAX_BYTES ((size_t)32 << 20) /* as its JSON takes fifteen times that in memory */
@@ -117,8 +115,7 @@ static gp_status take_publics(gp_document *proof) {
         return GP_BAD_INPUT(proof, "has more than %d public inputs", GP_BOOJUM_MAX_PUBLICS);
     proof->publics = cJSON_CreateArray();
     for (uint64_t left = count; left; left--)
-        gp_json_push(&proof->publics,
-                     cJSON_CreateString(gp_u256_decimal((gp_u256){{gp_take_u64(&in)}}).text));
+        gp_json_push(&proof->publics, gp_json_from_u256((gp_u256){{gp_take_u64(&in)}}));
     return proof->publics ? GP_OK : GP_NO_MEMORY();
 }
 

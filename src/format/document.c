@@ -1,14 +1,12 @@
 #include "format/document.h"
 
 #include <stdlib.h>
-#include <strings.h>
 #include <xxhash.h>
 #include <zstd.h>
 
-#include "format/boojum.h"
+#include "format/body.h"
 #include "format/identify.h"
-#include "format/record/record.h"
-#include "format/swirl.h"
+#include "format/suffix.h"
 
 const char *gp_document_kind_name(gp_document_kind kind) {
     return kind == GP_KEY ? "key" : "proof";
@@ -43,6 +41,7 @@ static gp_status read_header(gp_document *document, const gp_input *input) {
     gp_json_require(&reader, strcmp(kind, gp_document_kind_name(document->kind)) == 0, "kind",
                     "is neither key nor proof");
     snprintf(document->scheme, sizeof document->scheme, "%s", gp_json_text(&reader, "scheme"));
+    gp_json_require(&reader, *document->scheme, "scheme", "is empty");
     document->test_srs = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(header, "test_srs"));
     document->publics = cJSON_DetachItemFromObjectCaseSensitive(header, "public");
     gp_json_require(&reader, !document->publics || cJSON_IsArray(document->publics), "public",
@@ -51,45 +50,12 @@ static gp_status read_header(gp_document *document, const gp_input *input) {
     return reader.status;
 }
 
-bool gp_document_is_binary(const gp_input *input) {
-    return gp_swirl_is_proof(input) || gp_boojum_is_binary(input) || gp_record_is_binary(input);
-}
-
-static gp_status read_body(gp_document *document, const gp_input *input) {
-    if (gp_is_swirl(document) || gp_swirl_is_proof(input))
-        return gp_swirl_take_body(document, input->content);
-    if (gp_boojum_is_binary(input)) return gp_boojum_take_bincode(document, input->content);
-    if (gp_record_is_binary(input)) return gp_record_decode(document, input);
-    if (gp_identify(input) != GP_FILE_JSON) return gp_wrong_kind(input, "a key or a proof");
-    GP_TRY(gp_json_parse(&document->body, input->name, input->content));
-    if (!cJSON_IsObject(document->body))
-        return gp_wrong_kind(input, "a key or a proof; public inputs come last, after the proof");
-    return gp_boojum_take_json(document);
-}
-
-/* Finds the scheme and kind of a body that came without a header. */
-static gp_status recognise(gp_document *document) {
-    if (document->bincode.size || gp_record_recognise(document)) return GP_OK;
-    const char *protocol =
-        cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(document->body, "protocol"));
-    if (!protocol)
-        return GP_BAD_INPUT(document, "is JSON without a \"protocol\" or ZKsync's members, not a "
-                                      "key or a proof");
-    snprintf(document->scheme, sizeof document->scheme, "%s", protocol);
-    document->kind = cJSON_HasObjectItem(document->body, "nPublic") ? GP_KEY : GP_PROOF;
-    return GP_OK;
-}
-
 gp_status gp_document_read(gp_document *document, const gp_input *input) {
     *document = (gp_document){input->name, .publics_name = input->name};
     if (input->header.data && !input->content.size)
         return GP_BAD_INPUT(input, "the file is cut short after its header");
     if (input->header.data) GP_TRY(read_header(document, input));
-    GP_TRY(read_body(document, input));
-    if (!input->header.data) GP_TRY(recognise(document));
-    if (!gp_is_record(document) || document->kind != GP_PROOF) return GP_OK;
-    GP_TRY(gp_record_check(document));
-    return document->publics ? GP_OK : gp_record_take_publics(document);
+    return gp_body_read(document, input);
 }
 
 gp_status gp_document_read_publics(gp_document *proof, const gp_input *input) {
@@ -107,6 +73,16 @@ gp_status gp_document_publics(gp_fr **values, const gp_document *proof) {
     gp_json_reader reader = {proof->publics_name, proof->publics, GP_INVALID};
     gp_json_frs(&reader, *values, "public input");
     return reader.status;
+}
+
+gp_status gp_expect_publics(gp_fr **publics, const gp_document *key, const gp_document *proof,
+                            size_t count) {
+    const size_t given = (size_t)cJSON_GetArraySize(proof->publics);
+    *publics = NULL;
+    if (given != count)
+        return GP_FAIL(GP_INVALID, "%s: has %zu public inputs, but %s takes %zu",
+                       proof->publics_name, given, key->name, count);
+    return gp_document_publics(publics, proof);
 }
 
 static ssize_t append(void *buffer, const char *data, size_t size) {
@@ -154,53 +130,24 @@ static gp_status write_frames(FILE *stream, gp_bytes header, gp_bytes body, int 
     return status;
 }
 
-/* serde_json writes no white space, not even a last newline. */
-gp_status gp_document_print(gp_buffer *out, const gp_document *document) {
-    if (gp_is_swirl(document))
-        return GP_FAIL(GP_USAGE, "%s: a SWIRL %s has no JSON form", document->name,
-                       gp_document_kind_name(document->kind));
-    if (document->body && !gp_is_record(document)) return gp_json_print(out, document->body);
-    cJSON *made = document->body ? NULL : gp_boojum_json(document);
-    char *text = cJSON_PrintUnformatted(made ? made : document->body);
-    cJSON_Delete(made);
-    if (!text) return GP_NO_MEMORY();
-    gp_buffer_append(out, text, strlen(text));
-    cJSON_free(text);
-    return out->failed ? GP_NO_MEMORY() : GP_OK;
-}
-
-static bool names_json(const char *path) {
-    const char *extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".json") == 0;
-}
-
 gp_status gp_document_check_path(const char *path, const char *scheme) {
-    if (!path || !names_json(path) || strcmp(scheme, GP_SWIRL_NAME) != 0) return GP_OK;
-    return GP_FAIL(GP_USAGE, "%s: SWIRL's keys and proofs have no JSON form", path);
-}
-
-static bool is_stored_as_it_stands(const gp_document *document) {
-    return gp_is_swirl(document) || (document->kind == GP_PROOF && document->bincode.size);
+    return path && gp_names_json(path) ? gp_body_require_json(scheme, path) : GP_OK;
 }
 
 gp_status gp_document_encode(gp_buffer *out, const gp_document *document) {
-    if (!is_stored_as_it_stands(document)) return gp_document_print(out, document);
-    gp_buffer_append(out, document->bincode.data, document->bincode.size);
-    return out->failed ? GP_NO_MEMORY() : GP_OK;
+    return gp_body_encode(out, document, gp_body_stored_encoding(document));
 }
 
-/* SWIRL's proofs have megabytes, and next to nothing that compresses. */
 gp_status gp_document_write(const gp_output *output, const gp_document *document) {
-    const bool bare = names_json(output->path);
-    const bool binary = !bare && is_stored_as_it_stands(document);
-    const int level = gp_is_swirl(document) && document->kind == GP_PROOF ? -20 : 3;
+    const bool bare = gp_names_json(output->path);
     gp_buffer header = {0}, body = {0};
-    gp_status status = binary ? GP_OK : gp_document_print(&body, document);
+    gp_status status =
+        bare ? gp_body_encode(&body, document, GP_JSON) : gp_document_encode(&body, document);
     if (status == GP_OK && bare) fwrite(body.data, 1, body.size, output->stream);
     if (status == GP_OK && !bare) status = print_header(&header, document);
     if (status == GP_OK && !bare)
-        status = write_frames(output->stream, gp_buffer_bytes(&header),
-                              gp_buffer_bytes(binary ? &document->bincode : &body), level);
+        status = write_frames(output->stream, gp_buffer_bytes(&header), gp_buffer_bytes(&body),
+                              gp_body_zstd_level(document));
     free(header.data);
     free(body.data);
     return status;

@@ -6,10 +6,13 @@
 #include "base/output.h"
 #include "format/container.h"
 #include "format/json.h"
+#include "math/pairing.h"
 
 #define GP_DOCUMENT_VERSION 1
 
 typedef enum { GP_KEY, GP_PROOF } gp_document_kind;
+/* Of a body. The first is its system's own binary one. */
+typedef enum { GP_NATIVE, GP_BINCODE, GP_JSON } gp_encoding;
 
 typedef struct {
     const char *name; /* of its file */
@@ -32,18 +35,17 @@ typedef struct {
 
 const char *gp_document_kind_name(gp_document_kind kind);
 
-/* Whether a file is, or starts as, a key or a proof in a binary encoding. */
-bool gp_document_is_binary(const gp_input *input);
 /* Reads a key or a proof, whichever the file holds. */
 gp_status gp_document_read(gp_document *document, const gp_input *input);
 /* Takes a proof's public inputs from a JSON list, in place of any it had. */
 gp_status gp_document_read_publics(gp_document *proof, const gp_input *input);
 /* A proof's public inputs, in an array that the caller frees even on failure. */
 gp_status gp_document_publics(gp_fr **values, const gp_document *proof);
+/* The same, if they are the `count` that the key takes. */
+gp_status gp_expect_publics(gp_fr **publics, const gp_document *key, const gp_document *proof,
+                            size_t count);
 /* Makes a container the key's attachment. */
 gp_status gp_document_attach(gp_document *key, const gp_container *sections);
-/* Appends the body as the JSON that upstream's tools write. */
-gp_status gp_document_print(gp_buffer *out, const gp_document *document);
 /* Appends the body as gpuprove's files hold it. */
 gp_status gp_document_encode(gp_buffer *out, const gp_document *document);
 /* Fails if the path, which may be NULL, asks for JSON of a scheme that has none. */

@@ -1,12 +1,8 @@
 #include "format/identify.h"
 
-#include <ctype.h>
-
-#include "format/boojum.h"
+#include "format/body.h"
 #include "format/container.h"
 #include "format/crs.h"
-#include "format/record/record.h"
-#include "format/swirl.h"
 #include "format/witness.h"
 #include "gpuprove/util.h"
 
@@ -55,16 +51,13 @@ static signature match(const gp_input *input) {
     /* It has no signature, and a few raw values such as 0, 1, 0, 0 make one. */
     if (input->content.size > 256 && gp_witness_vec_open(&(gp_witness_vec){0}, input->content))
         return (signature){"", GP_FILE_WITNESS_VEC, "a Boojum WitnessVec"};
-    gp_cursor text = {input->content};
-    if (gp_starts_with(text.rest, GP_BYTE_ORDER_MARK)) gp_take(&text, 3);
-    while (text.rest.size && isspace(text.rest.data[0]))
-        gp_take(&text, 1);
+    const gp_bytes text = gp_trimmed(input->content);
     for (const signature *s = SIGNATURES; s < SIGNATURES + GP_COUNT(SIGNATURES); s++) {
         const bool is_text = s->kind == GP_FILE_JSON || s->kind == GP_FILE_OTHER;
         if (s->container_kind && !has_container_kind(input, s->container_kind)) continue;
-        if (gp_starts_with(is_text ? text.rest : input->content, s->prefix)) return *s;
+        if (gp_starts_with(is_text ? text : input->content, s->prefix)) return *s;
     }
-    return (signature){"", GP_FILE_OTHER, text.rest.size ? "of an unknown kind" : "empty"};
+    return (signature){"", GP_FILE_OTHER, text.size ? "of an unknown kind" : "empty"};
 }
 
 gp_file_kind gp_identify(const gp_input *input) {
@@ -72,10 +65,8 @@ gp_file_kind gp_identify(const gp_input *input) {
 }
 
 const char *gp_description(const gp_input *input) {
-    const char *record = gp_record_description(input);
-    if (!record) record = gp_boojum_description(input);
-    if (!record && gp_swirl_is_proof(input)) record = "a SWIRL proof";
-    return record ? record : match(input).description;
+    const char *body = gp_body_description(input);
+    return body ? body : match(input).description;
 }
 
 const char *gp_kind_description(gp_file_kind kind) {

@@ -106,13 +106,21 @@ gp_status gp_json_parse(cJSON **out, const char *file, gp_bytes text) {
     return status;
 }
 
-gp_status gp_json_print(gp_buffer *out, const cJSON *json) {
-    char *text = cJSON_Print(json);
+/* Frees `text`, which is NULL if memory ran out. */
+static gp_status append(gp_buffer *out, char *text, const char *end) {
     if (!text) return GP_NO_MEMORY();
     gp_buffer_append(out, text, strlen(text));
-    gp_buffer_append(out, "\n", 1);
+    gp_buffer_append(out, end, strlen(end));
     cJSON_free(text);
     return out->failed ? GP_NO_MEMORY() : GP_OK;
+}
+
+gp_status gp_json_print(gp_buffer *out, const cJSON *json) {
+    return append(out, cJSON_Print(json), "\n");
+}
+
+gp_status gp_json_print_compact(gp_buffer *out, const cJSON *json) {
+    return append(out, cJSON_PrintUnformatted(json), "");
 }
 
 gp_status gp_json_write(FILE *stream, const cJSON *json) {
@@ -143,35 +151,18 @@ cJSON *gp_json_from_u64(uint64_t value) {
     return cJSON_CreateRaw(digits);
 }
 
+cJSON *gp_json_from_u256(gp_u256 value) {
+    return cJSON_CreateString(gp_u256_decimal(value).text);
+}
+
 cJSON *gp_json_from_fr(gp_fr value) {
-    return cJSON_CreateString(gp_u256_decimal(gp_fr_to_u256(value)).text);
+    return gp_json_from_u256(gp_fr_to_u256(value));
 }
 
 cJSON *gp_json_from_frs(const gp_fr *values, size_t count) {
     cJSON *array = cJSON_CreateArray();
     for (size_t i = 0; i < count; i++)
         gp_json_push(&array, gp_json_from_fr(values[i]));
-    return array;
-}
-
-static cJSON *from_fqs(const gp_fq *values, size_t count) {
-    cJSON *array = cJSON_CreateArray();
-    for (size_t i = 0; i < count; i++)
-        gp_json_push(&array, cJSON_CreateString(gp_u256_decimal(gp_fq_to_u256(values[i])).text));
-    return array;
-}
-
-cJSON *gp_json_from_g1(gp_g1 point) {
-    if (gp_g1_is_infinity(point))
-        return from_fqs((gp_fq[]){gp_fq_zero(), gp_fq_one(), gp_fq_zero()}, 3);
-    return from_fqs((gp_fq[]){point.x, point.y, gp_fq_one()}, 3);
-}
-
-cJSON *gp_json_from_g2(gp_g2 point) {
-    const gp_fq2 coordinates[] = {point.x, point.y, gp_fq2_one()};
-    cJSON *array = cJSON_CreateArray();
-    for (size_t i = 0; i < 3; i++)
-        gp_json_push(&array, from_fqs((gp_fq[]){coordinates[i].c0, coordinates[i].c1}, 2));
     return array;
 }
 
@@ -207,14 +198,14 @@ uint64_t gp_json_u64(gp_json_reader *reader, const cJSON *item, const char *name
     return value.limb[0];
 }
 
-static const cJSON *member(gp_json_reader *reader, const char *name) {
+const cJSON *gp_json_member(gp_json_reader *reader, const char *name) {
     const cJSON *item = cJSON_GetObjectItemCaseSensitive(reader->object, name);
     if (!item) fault(reader, GP_BAD_FILE, name, "is missing");
     return item;
 }
 
 const char *gp_json_text(gp_json_reader *reader, const char *name) {
-    const char *text = cJSON_GetStringValue(member(reader, name));
+    const char *text = cJSON_GetStringValue(gp_json_member(reader, name));
     if (!text) fault(reader, GP_BAD_FILE, name, "is not a string");
     return text ? text : "";
 }
@@ -235,21 +226,21 @@ static gp_u256 integer(gp_json_reader *reader, const cJSON *item, const char *na
 }
 
 size_t gp_json_count(gp_json_reader *reader, const char *name, size_t limit) {
-    const gp_u256 value = integer(reader, member(reader, name), name);
+    const gp_u256 value = integer(reader, gp_json_member(reader, name), name);
     const bool fits = !gp_u256_less((gp_u256){{limit}}, value);
     gp_json_require(reader, fits, name, "is too large");
     return fits ? value.limb[0] : 0;
 }
 
-static gp_u256 below(gp_json_reader *reader, const cJSON *item, const char *name,
-                     const gp_modulus *modulus) {
+gp_u256 gp_json_below(gp_json_reader *reader, const cJSON *item, const char *name,
+                      const gp_modulus *modulus) {
     const gp_u256 value = integer(reader, item, name);
     gp_json_require(reader, gp_u256_less(value, modulus->p), name, "is not below the modulus");
     return value;
 }
 
 gp_fr gp_json_fr(gp_json_reader *reader, const char *name) {
-    return gp_fr_from_u256(below(reader, member(reader, name), name, &GP_FR));
+    return gp_fr_from_u256(gp_json_below(reader, gp_json_member(reader, name), name, &GP_FR));
 }
 
 void gp_json_frs(gp_json_reader *reader, gp_fr *out, const char *element_name) {
@@ -257,46 +248,6 @@ void gp_json_frs(gp_json_reader *reader, gp_fr *out, const char *element_name) {
     for (const cJSON *item = reader->object->child; item; item = item->next, i++) {
         char name[64];
         snprintf(name, sizeof name, "%s %zu", element_name, i);
-        out[i] = gp_fr_from_u256(below(reader, item, name, &GP_FR));
+        out[i] = gp_fr_from_u256(gp_json_below(reader, item, name, &GP_FR));
     }
-}
-
-static const cJSON *element(gp_json_reader *reader, const cJSON *list, int size, int i,
-                            const char *name) {
-    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) != size)
-        fault(reader, GP_BAD_FILE, name, "is not a point of three coordinates");
-    return cJSON_GetArrayItem(list, i);
-}
-
-static gp_fq coordinate(gp_json_reader *reader, const cJSON *list, int size, int i,
-                        const char *name) {
-    return gp_fq_from_u256(below(reader, element(reader, list, size, i, name), name, &GP_FQ));
-}
-
-gp_g1 gp_json_g1(gp_json_reader *reader, const char *name) {
-    const cJSON *list = member(reader, name);
-    gp_fq c[3];
-    for (int i = 0; i < 3; i++)
-        c[i] = coordinate(reader, list, 3, i, name);
-    if (gp_fq_is_zero(c[0]) && gp_fq_equal(c[1], gp_fq_one()) && gp_fq_is_zero(c[2]))
-        return (gp_g1){0};
-    const gp_g1 point = {c[0], c[1]};
-    gp_json_require(reader, gp_fq_equal(c[2], gp_fq_one()), name, "has a z other than 1");
-    gp_json_require(reader, gp_g1_is_valid(point) && !gp_g1_is_infinity(point), name,
-                    "is not on the curve");
-    return point;
-}
-
-gp_g2 gp_json_g2(gp_json_reader *reader, const char *name) {
-    const cJSON *list = member(reader, name);
-    gp_fq2 c[3];
-    for (int i = 0; i < 3; i++) {
-        c[i].c0 = coordinate(reader, element(reader, list, 3, i, name), 2, 0, name);
-        c[i].c1 = coordinate(reader, element(reader, list, 3, i, name), 2, 1, name);
-    }
-    const gp_g2 point = {c[0], c[1]};
-    gp_json_require(reader, gp_fq2_equal(c[2], gp_fq2_one()), name, "has a z other than 1");
-    gp_json_require(reader, gp_g2_is_valid(point), name,
-                    "is not on the curve, or not of its order");
-    return point;
 }

@@ -1,5 +1,4 @@
-/* JSON, and BN254's values in it as snarkjs writes them: decimal strings, a point as x, y, 1, and
- * infinity as 0, 1, 0. */
+/* JSON: parsing within limits, building, and reading with messages. Scalars are decimal strings. */
 #ifndef GP_FORMAT_JSON_H
 #define GP_FORMAT_JSON_H
 
@@ -7,8 +6,8 @@
 #include <stdio.h>
 
 #include "base/bytes.h"
+#include "gpuprove/field.h"
 #include "gpuprove/status.h"
-#include "math/pairing.h"
 
 #define GP_MAX_JSON_BYTES ((size_t)128 << 20)
 
@@ -17,6 +16,8 @@
 gp_status gp_json_parse(cJSON **out, const char *file, gp_bytes text);
 /* Appends indented text and a newline. */
 gp_status gp_json_print(gp_buffer *out, const cJSON *json);
+/* Appends text without any white space, as serde_json writes it. */
+gp_status gp_json_print_compact(gp_buffer *out, const cJSON *json);
 gp_status gp_json_write(FILE *stream, const cJSON *json);
 
 /* Building. Running out of memory makes a value NULL, and adding NULL deletes the parent and makes
@@ -24,10 +25,9 @@ gp_status gp_json_write(FILE *stream, const cJSON *json);
 void gp_json_add(cJSON **object, const char *name, cJSON *value);
 void gp_json_push(cJSON **array, cJSON *value);
 cJSON *gp_json_from_u64(uint64_t value);
+cJSON *gp_json_from_u256(gp_u256 value);
 cJSON *gp_json_from_fr(gp_fr value);
 cJSON *gp_json_from_frs(const gp_fr *values, size_t count);
-cJSON *gp_json_from_g1(gp_g1 point);
-cJSON *gp_json_from_g2(gp_g2 point);
 
 /* Reading. The first fault is kept in `status`, with a message that names the file and the member;
  * values read after it are meaningless. */
@@ -47,11 +47,16 @@ size_t gp_json_within(gp_json_reader *reader, uint64_t value, const char *name, 
                       size_t most);
 /* A bare number of up to 64 bits; `item` may be NULL. */
 uint64_t gp_json_u64(gp_json_reader *reader, const cJSON *item, const char *name);
+/* A decimal string or a small bare number; `item` may be NULL. */
+gp_u256 gp_json_below(gp_json_reader *reader, const cJSON *item, const char *name,
+                      const gp_modulus *modulus);
+
+/* These read a member of reader->object, which must be there. */
+const cJSON *gp_json_member(gp_json_reader *reader, const char *name);
 const char *gp_json_text(gp_json_reader *reader, const char *name);
 size_t gp_json_count(gp_json_reader *reader, const char *name, size_t limit);
 gp_fr gp_json_fr(gp_json_reader *reader, const char *name);
-gp_g1 gp_json_g1(gp_json_reader *reader, const char *name);
-gp_g2 gp_json_g2(gp_json_reader *reader, const char *name);
+
 /* Reads every element of reader->object, a list. */
 void gp_json_frs(gp_json_reader *reader, gp_fr *out, const char *element_name);
 

@@ -1,7 +1,7 @@
 #include "format/sections.h"
 
-#include "format/witness.h"
 #include "gpuprove/backend.h"
+#include "math/reduced.h"
 
 gp_status gp_take_array(const void **out, size_t *count, gp_sections from, const char *name,
                         size_t size) {

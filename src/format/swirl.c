@@ -1,7 +1,6 @@
 #include "format/swirl.h"
 
 #include "gpuprove/util.h"
-#include "math/u256.h"
 
 bool gp_is_swirl(const gp_document *document) {
     return strcmp(document->scheme, GP_SWIRL_NAME) == 0;
@@ -40,12 +39,30 @@ static void count_publics(void *count, const gp_swirl_presence *air) {
 
 static void add_publics(void *list, const gp_swirl_presence *air) {
     for (gp_cursor values = {air->publics}; values.rest.size;)
-        gp_json_push(list,
-                     cJSON_CreateString(gp_u256_decimal((gp_u256){{gp_take_u32(&values)}}).text));
+        gp_json_push(list, gp_json_from_u256((gp_u256){{gp_take_u32(&values)}}));
 }
 
 bool gp_swirl_is_proof(const gp_input *input) {
     return gp_swirl_visit(input->content, NULL, NULL);
+}
+
+/* postcard stores seven bits to a byte, lowest first. */
+static bool takes_between(gp_cursor *in, uint32_t least, uint32_t most) {
+    uint32_t value = 0;
+    uint8_t byte = 0x80;
+    for (unsigned shift = 0; byte & 0x80 && shift < 28; shift += 7) {
+        gp_take_into(in, &byte, 1);
+        value |= (uint32_t)(byte & 0x7f) << shift;
+    }
+    return !in->overrun && byte < 0x80 && least <= value && value <= most;
+}
+
+/* l_skip, n_stack, w_stack and log_blowup; then WHIR's k, its rounds, and the first's queries. */
+bool gp_swirl_is_key(const gp_input *input) {
+    gp_cursor in = {input->content};
+    return takes_between(&in, 0, 27) && takes_between(&in, 0, 27) &&
+           takes_between(&in, 1, 1 << 24) && takes_between(&in, 1, 27) &&
+           takes_between(&in, 1, 8) && takes_between(&in, 1, 27) && takes_between(&in, 1, 1 << 16);
 }
 
 gp_status gp_swirl_adopt(gp_document *document, gp_document_kind kind) {

@@ -13,6 +13,8 @@
 bool gp_is_swirl(const gp_document *document);
 /* Whether a file starts with a proof's version, heights and public values. */
 bool gp_swirl_is_proof(const gp_input *input);
+/* Whether it starts as a key in postcard does. Nothing marks one, so this is only for messages. */
+bool gp_swirl_is_key(const gp_input *input);
 /* Gives a document the body of a proof, or of the key that its header announces. */
 gp_status gp_swirl_take_body(gp_document *document, gp_bytes body);
 /* Gives a document that holds its body the scheme and kind, and a proof without public inputs its

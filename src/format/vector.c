@@ -2,9 +2,9 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "format/identify.h"
+#include "format/suffix.h"
 #include "gpuprove/util.h"
 
 #define MIN_THREADED_ITEMS 4096
@@ -17,15 +17,6 @@ gp_item_kind gp_values_of(gp_field field) {
 
 gp_item_kind gp_points(void) {
     return (gp_item_kind){"point", 2, sizeof(gp_u256), GP_FQ.p};
-}
-
-static bool ends_with(const char *text, size_t length, const char *end) {
-    return length >= strlen(end) && strncasecmp(text + length - strlen(end), end, strlen(end)) == 0;
-}
-
-bool gp_names_text(const char *path, const char *suffix) {
-    const size_t length = strlen(path);
-    return ends_with(path, length - (ends_with(path, length, suffix) ? strlen(suffix) : 0), ".txt");
 }
 
 const char *gp_item_store(const gp_item_kind *kind, uint8_t *out, const gp_u256 *numbers) {
@@ -106,7 +97,7 @@ static bool is_foreign(const gp_input *input, bool text) {
 gp_status gp_vector_read(gp_vector *vector, gp_item_kind kind, gp_vector_format format) {
     const gp_input *input = &vector->input;
     if (format == GP_VECTOR_RAW) return read_raw(vector, kind);
-    const bool text = format == GP_VECTOR_TEXT || gp_names_text(input->name, ".zst");
+    const bool text = format == GP_VECTOR_TEXT || gp_names_text(input->name);
     const bool printable = looks_like_text(input->content);
     if (is_foreign(input, text || printable))
         return gp_wrong_kind(input, kind.numbers == 1 ? "a list of values" : "a list of points");

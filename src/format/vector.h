@@ -35,9 +35,6 @@ static inline gp_u256 gp_item_number(const gp_item_kind *kind, const uint8_t *it
 
 typedef enum { GP_VECTOR_AUTO, GP_VECTOR_RAW, GP_VECTOR_TEXT } gp_vector_format;
 
-/* Whether the name ends in .txt, perhaps followed by `suffix`. */
-bool gp_names_text(const char *path, const char *suffix);
-
 /* Starts zeroed, and is closed whether or not a call failed. */
 typedef struct {
     gp_input input;

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "base/disk.h"
+#include "format/suffix.h"
 #include "gpuprove/util.h"
 #include "math/u256.h"
 
@@ -33,7 +34,7 @@ gp_status gp_vector_writer_open(gp_vector_writer *writer, gp_output *output, con
                                 gp_item_kind kind, size_t count) {
     GP_TRY(gp_output_open(output, path ? path : "-"));
     *writer = (gp_vector_writer){output->stream, kind, count * gp_item_size(&kind)};
-    if (!path || gp_names_text(path, "")) {
+    if (!path || gp_names_text(path)) {
         writer->text = malloc(BUFFER_BYTES / BLOCK_BYTES * BLOCK_CHARACTERS);
         if (!writer->text) return GP_NO_MEMORY();
     } else {

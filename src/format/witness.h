@@ -4,6 +4,7 @@
 
 #include "base/input.h"
 #include "gpuprove/field.h"
+#include "math/reduced.h"
 
 /* Starts zeroed. */
 typedef struct {
@@ -33,12 +34,6 @@ typedef struct {
 /* Whether the bytes are exactly one, with some values. */
 bool gp_witness_vec_open(gp_witness_vec *out, gp_bytes bytes);
 
-/* The index of the first of these unaligned integers that is not below r, or else `count`. */
-size_t gp_first_unreduced(const void *values, size_t count);
-/* The same for Goldilocks values. */
-size_t gp_first_unreduced_word(const void *values, size_t count);
-/* The same for BabyBear values, which are aligned. */
-size_t gp_first_unreduced_small(const uint32_t *values, size_t count);
 /* Its message never shows a value. */
 gp_status gp_witness_check_range(const gp_witness *witness);
 void gp_witness_free(gp_witness *witness);

@@ -19,10 +19,6 @@ bool gp_fq2_equal(gp_fq2 a, gp_fq2 b) {
     return gp_fq_equal(a.c0, b.c0) && gp_fq_equal(a.c1, b.c1);
 }
 
-bool gp_fq2_is_zero(gp_fq2 a) {
-    return gp_fq_is_zero(a.c0) && gp_fq_is_zero(a.c1);
-}
-
 gp_fq2 gp_fq2_add(gp_fq2 a, gp_fq2 b) {
     return (gp_fq2){gp_fq_add(a.c0, b.c0), gp_fq_add(a.c1, b.c1)};
 }

@@ -21,7 +21,6 @@ typedef struct {
 gp_fq2 gp_fq2_one(void);
 gp_fq2 gp_fq2_xi(void);
 bool gp_fq2_equal(gp_fq2 a, gp_fq2 b);
-bool gp_fq2_is_zero(gp_fq2 a);
 gp_fq2 gp_fq2_add(gp_fq2 a, gp_fq2 b);
 gp_fq2 gp_fq2_sub(gp_fq2 a, gp_fq2 b);
 gp_fq2 gp_fq2_neg(gp_fq2 a);

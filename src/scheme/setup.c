@@ -3,16 +3,13 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "format/swirl.h"
+#include "format/body.h"
 
 static const char KEY[] = "key", ATTACHMENT[] = "key.attachment", SRS[] = "srs",
                   LAGRANGE[] = "srs.lagrange";
 
 static gp_status check_document(gp_document *document, const gp_scheme **scheme) {
     GP_TRY(gp_scheme_find(scheme, document->scheme, document->name));
-    if ((*scheme)->transparent != (document->bincode.size != 0))
-        return GP_BAD_INPUT(document, "does not hold the %s %s that it announces", (*scheme)->name,
-                            gp_document_kind_name(document->kind));
     if (document->kind == GP_KEY) GP_TRY((*scheme)->check_key(document));
     if (document->kind == GP_KEY && !(*scheme)->transparent)
         document->test_srs = gp_srs_is_test(document->tau_g2);
@@ -62,13 +59,10 @@ static gp_status read_stored_key(gp_document *key, gp_container *container, cons
     gp_input section = {input->name};
     GP_TRY(gp_container_open(container, input, "setup"));
     GP_TRY(gp_container_find(&section.content, container, KEY, 1));
-    *key = (gp_document){input->name, GP_KEY, GP_SWIRL_NAME};
-    GP_TRY(strcmp(container->scheme, GP_SWIRL_NAME) == 0 ? gp_swirl_take_body(key, section.content)
-                                                         : gp_document_read(key, &section));
-    if (key->bincode.size && key->kind != GP_KEY)
-        return GP_BAD_INPUT(input, "section key holds a proof");
-    key->kind = GP_KEY;
+    *key = (gp_document){input->name, GP_KEY};
     snprintf(key->scheme, sizeof key->scheme, "%s", container->scheme);
+    if (!*key->scheme) return GP_BAD_INPUT(input, "names no scheme");
+    GP_TRY(gp_body_read(key, &section));
     gp_bytes attachment = {0};
     if (gp_container_has(container, ATTACHMENT))
         GP_TRY(gp_container_find(&attachment, container, ATTACHMENT, 1));

@@ -1,8 +1,5 @@
 /* Between a record's JSON and a scheme's own values. */
-#include <stdlib.h>
-
 #include "format/record/layout.h"
-#include "math/u256.h"
 
 static const gp_member INPUTS = {"inputs", GP_SCALAR, GP_LIST};
 
@@ -170,10 +167,8 @@ static gp_status compare_inputs(const gp_fr *inputs, size_t count, const gp_docu
 
 gp_status gp_record_inputs(gp_fr **inputs, const gp_document *proof, const gp_document *key) {
     const size_t count = (size_t)cJSON_GetArraySize(proof->publics);
-    GP_TRY(gp_document_publics(inputs, proof));
-    if (key && count != key->public_count)
-        return GP_FAIL(GP_INVALID, "%s: has %zu public inputs, but %s takes %zu",
-                       proof->publics_name, count, key->name, key->public_count);
+    GP_TRY(key ? gp_expect_publics(inputs, key, proof, key->public_count)
+               : gp_document_publics(inputs, proof));
     return compare_inputs(*inputs, count, proof);
 }
 
@@ -198,7 +193,7 @@ gp_status gp_record_take_publics(gp_document *proof) {
     proof->publics = cJSON_CreateArray();
     for (size_t i = 0; i < count; i++, item = item->next) {
         const gp_stored value = gp_member_value(&reader, &INPUTS, item);
-        gp_json_push(&proof->publics, cJSON_CreateString(gp_u256_decimal(value.words[0]).text));
+        gp_json_push(&proof->publics, gp_json_from_u256(value.words[0]));
     }
     return proof->publics ? reader.status : GP_NO_MEMORY();
 }

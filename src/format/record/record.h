@@ -26,9 +26,7 @@ size_t gp_record_length(const gp_document *document, const char *name);
  * its body are those in proof->publics, and, if `key` is not NULL, as many as that takes. */
 gp_status gp_record_inputs(gp_fr **inputs, const gp_document *proof, const gp_document *key);
 
-/* The rest serves the readers of files, and the commands dump and export. */
-
-typedef enum { GP_NATIVE, GP_BINCODE } gp_encoding;
+/* The rest serves format/body.c. */
 
 /* Whether the document's scheme keeps its keys and proofs as records. */
 bool gp_is_record(const gp_document *document);

@@ -3,6 +3,7 @@
 #ifndef GP_SCHEME_CIRCOM_CIRCUIT_H
 #define GP_SCHEME_CIRCOM_CIRCUIT_H
 
+#include "format/json_points.h"
 #include "proto/permutation.h"
 #include "scheme/circom/gates.h"
 #include "scheme/scheme.h"
