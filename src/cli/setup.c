@@ -44,6 +44,20 @@ static gp_status name_outputs(const char **setup_path, const char **key_path, co
     return gp_claim_output(*key_path, "the key", GP_WRITES_DOCUMENT);
 }
 
+static void tell_size(const gp_circuit *circuit) {
+    const gp_scheme *scheme = circuit->scheme;
+    if (scheme->shaped)
+        gp_log(GP_INFO, "%s: %s, %zu AIRs stacked in 2^%u rows, %zu public", circuit->name,
+               scheme->name, circuit->airs, circuit->log_n, circuit->publics);
+    else if (scheme->transparent)
+        gp_log(GP_INFO, "%s: %s, 2^%u rows, %zu public", circuit->name, scheme->name,
+               circuit->log_n, circuit->publics);
+    else
+        gp_log(GP_INFO, "%s: %s, %zu gates in 2^%u rows, %zu public; needs a .ptau of power %u",
+               circuit->name, scheme->name, circuit->gates, circuit->log_n, circuit->publics,
+               gp_ptau_power_for(circuit->srs_points));
+}
+
 static gp_status run_setup(gp_run *run) {
     const gp_options *options = &run->options;
     const gp_input *circuit_file, *hints_file = NULL, *srs_file = NULL;
@@ -65,17 +79,7 @@ static gp_status run_setup(gp_run *run) {
     GP_TRY(gp_device_open(&run->device, &options->device));
     GP_TRY(gp_setup_import(&run->setup, scheme, circuit_file));
     if (hints_file) GP_TRY(scheme->import_hints(run->setup.circuit, hints_file));
-    const gp_circuit *circuit = run->setup.circuit;
-    if (scheme->shaped)
-        gp_log(GP_INFO, "%s: %s, %zu AIRs stacked in 2^%u rows, %zu public", circuit_file->name,
-               scheme->name, circuit->airs, circuit->log_n, circuit->publics);
-    else if (scheme->transparent)
-        gp_log(GP_INFO, "%s: %s, 2^%u rows, %zu public", circuit_file->name, scheme->name,
-               circuit->log_n, circuit->publics);
-    else
-        gp_log(GP_INFO, "%s: %s, %zu gates in 2^%u rows, %zu public; needs a .ptau of power %u",
-               circuit_file->name, scheme->name, circuit->gates, circuit->log_n, circuit->publics,
-               gp_ptau_power_for(circuit->srs_points));
+    tell_size(run->setup.circuit);
     run->setup.container.name = setup_path;
     GP_TRY(gp_setup_make(&run->setup, run->device, srs_file ? &run->ceremony : NULL));
 

@@ -102,7 +102,8 @@ static void drain(gp_buckets *b, size_t most) {
         run_batch(b);
 }
 
-void LEVEL(gp_buckets_add)(gp_buckets *b, const gp_g1 *points, const gp_term *terms, size_t count) {
+void LEVEL(gp_buckets_add)(gp_buckets *b, const gp_g1 *points, const gp_bucket_term *terms,
+                           size_t count) {
     for (size_t i = 0; i < count;) {
         drain(b, GP_MAX_PAIRS - 1);
         size_t pairs = b->pair_count;

@@ -112,7 +112,7 @@ static void fill_chunk(chunk *out, const gp_fr *scalars, size_t count) {
 
 /* Lists a window's non-zero digits. By Booth's recoding a digit is the window as a signed number
  * plus the bit below it, so windows do not depend on each other. The first loop vectorizes. */
-static size_t list_terms(gp_term *terms, const chunk *in, size_t count, unsigned window,
+static size_t list_terms(gp_bucket_term *terms, const chunk *in, size_t count, unsigned window,
                          unsigned bits) {
     const unsigned limb = window * bits / 64, shift = window * bits % 64;
     const uint64_t *low = in->limbs[limb], *high = in->limbs[gp_min(limb + 1, 3)];
@@ -128,7 +128,7 @@ static size_t list_terms(gp_term *terms, const chunk *in, size_t count, unsigned
     }
     size_t listed = 0;
     for (size_t i = 0; i < count; i++) {
-        terms[listed] = (gp_term){(uint32_t)i, codes[i]};
+        terms[listed] = (gp_bucket_term){(uint32_t)i, codes[i]};
         listed += codes[i] < zero;
     }
     return listed;
@@ -140,7 +140,7 @@ static void run_step(const job *j, gp_buckets *buckets, size_t step) {
     const chunk *c = &j->chunks[first / CHUNK];
     if (window * j->window_bits >= c->bits) return;
     const size_t row = j->bases->window_bits ? window : 0;
-    gp_term terms[CHUNK];
+    gp_bucket_term terms[CHUNK];
     const size_t count =
         list_terms(terms, c, gp_min(CHUNK, j->length - first), (unsigned)window, j->window_bits);
     LEVEL(gp_buckets_add)(buckets, j->bases->points + row * j->bases->count + first, terms, count);

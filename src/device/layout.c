@@ -94,25 +94,29 @@ static bool try_layout(const search *s, gp_layout layout, bool may_spill) {
  * host link carries this share of the bytes that the kernels work on. */
 #define COST_OF_HALVING (1.0 / 80)
 
+/* Tries more pieces and less scratch, each by halves, for as long as the halvings alone cost less
+ * than the best layout so far. The first that fits without spilling is the fastest. */
 bool gp_find_layout(gp_device *device, gp_job *job, void *context, gp_thrift thrift) {
     const search *s = &(search){device, job, context};
     const bool may_spill = thrift == GP_SPILLING && can_spill(device);
-    const unsigned sizes = thrift == GP_LONG_MSMS ? 2 : thrift == GP_SHORT_MSMS ? 4 : 5;
     const size_t room = least_room(device),
                  scratch[] = {SIZE_MAX, room / 4 + 1, room / 8 + 1, room / 16 + 1, 0};
+    const unsigned scratch_sizes = thrift == GP_LONG_MSMS ? 2 : thrift == GP_SHORT_MSMS ? 4 : 5;
+    const size_t fewest = gp_fewest_pieces(device), most = may_spill ? GP_MAX_PIECES : fewest;
     gp_layout best = {0};
-    double least = INFINITY, halving = 0;
-    for (unsigned more = 0;
-         gp_fewest_pieces(device) << more <= GP_MAX_PIECES && (may_spill || !more); more++)
-        for (unsigned less = 0; less < sizes; less++) {
-            const gp_layout layout = {gp_fewest_pieces(device) << more, scratch[less]};
-            if ((more + less) * halving >= least || !try_layout(s, layout, may_spill)) continue;
+    double least_cost = INFINITY, halving_cost = 0;
+    for (unsigned cuts = 0; fewest << cuts <= most; cuts++)
+        for (unsigned size = 0; size < scratch_sizes; size++) {
+            const gp_layout layout = {fewest << cuts, scratch[size]};
+            const unsigned halvings = cuts + size;
+            if (halvings * halving_cost >= least_cost || !try_layout(s, layout, may_spill))
+                continue;
             if (!device->layout.spills && !best.pieces) return true;
-            if (!best.pieces) halving = COST_OF_HALVING * (double)device->trace.bytes;
-            const double cost = (more + less) * halving + (double)gp_traffic(device).spilled_bytes;
-            if (cost >= least) continue;
+            if (!best.pieces) halving_cost = COST_OF_HALVING * (double)device->trace.bytes;
+            const double cost = halvings * halving_cost + (double)gp_traffic(device).spilled_bytes;
+            if (cost >= least_cost) continue;
             best = layout;
-            least = cost;
+            least_cost = cost;
         }
     return best.pieces && try_layout(s, best, true);
 }

@@ -49,7 +49,7 @@ static gp_status recognise(gp_document *document) {
 gp_status gp_body_read(gp_document *document, const gp_input *input) {
     GP_TRY(decode(document, input));
     if (!*document->scheme) GP_TRY(recognise(document));
-    if ((gp_is_boojum(document) || gp_is_swirl(document)) && !document->bincode.size)
+    if ((gp_is_boojum(document) || gp_is_swirl(document)) && !document->binary.size)
         return GP_BAD_INPUT(document, "does not hold the %s %s that it announces", document->scheme,
                             gp_document_kind_name(document->kind));
     if (!gp_is_record(document) || document->kind != GP_PROOF) return GP_OK;
@@ -72,7 +72,7 @@ gp_status gp_body_encode(gp_buffer *out, const gp_document *document, gp_encodin
                        gp_document_kind_name(document->kind),
                        encoding == GP_JSON ? "JSON form" : "form in bincode");
     if (gp_is_swirl(document) || (gp_is_boojum(document) && encoding == GP_BINCODE)) {
-        gp_buffer_append(out, document->bincode.data, document->bincode.size);
+        gp_buffer_append(out, document->binary.data, document->binary.size);
         return out->failed ? GP_NO_MEMORY() : GP_OK;
     }
     return encoding == GP_JSON ? print(out, document) : gp_record_encode(out, document, encoding);

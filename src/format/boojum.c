@@ -105,7 +105,7 @@ bool gp_boojum_is_binary(const gp_input *input) {
 }
 
 static gp_status take_publics(gp_document *proof) {
-    gp_cursor in = {gp_buffer_bytes(&proof->bincode)};
+    gp_cursor in = {gp_buffer_bytes(&proof->binary)};
     gp_take(&in, 16);
     const gp_bytes has_schedule = gp_take(&in, 1);
     if (has_schedule.size && *has_schedule.data) gp_take(&in, 8 * gp_take_u64(&in));
@@ -120,7 +120,7 @@ static gp_status take_publics(gp_document *proof) {
 }
 
 gp_status gp_boojum_adopt(gp_document *document, gp_document_kind kind) {
-    if (document->bincode.failed) return GP_NO_MEMORY();
+    if (document->binary.failed) return GP_NO_MEMORY();
     if (*document->scheme && (!gp_is_boojum(document) || document->kind != kind))
         return GP_BAD_INPUT(document, "holds a Boojum %s, which its header does not say",
                             gp_document_kind_name(kind));
@@ -138,7 +138,7 @@ gp_status gp_boojum_take_bincode(gp_document *document, gp_bytes bincode) {
     if (!type)
         return GP_BAD_INPUT(document, "starts as a Boojum proof in bincode does, but is cut short, "
                                       "damaged or something else");
-    gp_buffer_append(&document->bincode, bincode.data, bincode.size);
+    gp_buffer_append(&document->binary, bincode.data, bincode.size);
     return gp_boojum_adopt(document, type == &PROOF ? GP_PROOF : GP_KEY);
 }
 
@@ -158,7 +158,7 @@ gp_status gp_boojum_take_json(gp_document *document) {
     const cJSON *found = find_in_enums(document->body);
     if (!found && !gp_is_boojum(document)) return GP_OK;
     const bool is_proof = cJSON_GetObjectItemCaseSensitive(found, "proof_config");
-    GP_TRY(gp_serde_encode(&document->bincode, is_proof ? &PROOF : &KEY,
+    GP_TRY(gp_serde_encode(&document->binary, is_proof ? &PROOF : &KEY,
                            found ? found : document->body, document->name, "the body"));
     cJSON_Delete(document->body);
     document->body = NULL;
@@ -167,5 +167,5 @@ gp_status gp_boojum_take_json(gp_document *document) {
 
 cJSON *gp_boojum_json(const gp_document *document) {
     return gp_serde_decode(document->kind == GP_PROOF ? &PROOF : &KEY,
-                           gp_buffer_bytes(&document->bincode));
+                           gp_buffer_bytes(&document->binary));
 }

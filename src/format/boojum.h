@@ -1,4 +1,4 @@
-/* Boojum's keys and proofs. A document holds one in `bincode`, from which its JSON is made on
+/* Boojum's keys and proofs. A document holds one in `binary`, from which its JSON is made on
  * demand: a proof has some 100,000 numbers. Both hashes' digests are four words. */
 #ifndef GP_FORMAT_BOOJUM_H
 #define GP_FORMAT_BOOJUM_H

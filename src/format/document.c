@@ -156,7 +156,7 @@ gp_status gp_document_write(const gp_output *output, const gp_document *document
 void gp_document_free(gp_document *document) {
     cJSON_Delete(document->body);
     cJSON_Delete(document->publics);
-    free(document->bincode.data);
+    free(document->binary.data);
     free(document->attachment.data);
     *document = (gp_document){0};
 }

@@ -20,7 +20,7 @@ typedef struct {
     char scheme[GP_SCHEME_NAME_SIZE];
     bool test_srs;
     cJSON *body;
-    gp_buffer bincode;    /* in place of the body, for Boojum and SWIRL */
+    gp_buffer binary;     /* in place of the body, for Boojum and SWIRL */
     gp_buffer attachment; /* what gpuprove's verifier needs beyond upstream's key, if anything */
     cJSON *publics;       /* a proof's public inputs; NULL if they are not known */
     const char *publics_name;

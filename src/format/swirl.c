@@ -66,16 +66,16 @@ bool gp_swirl_is_key(const gp_input *input) {
 }
 
 gp_status gp_swirl_adopt(gp_document *document, gp_document_kind kind) {
-    if (document->bincode.failed) return GP_NO_MEMORY();
+    if (document->binary.failed) return GP_NO_MEMORY();
     document->kind = kind;
     snprintf(document->scheme, sizeof document->scheme, GP_SWIRL_NAME);
     if (kind == GP_KEY || document->publics) return GP_OK;
     size_t count = 0;
-    gp_swirl_visit(gp_buffer_bytes(&document->bincode), count_publics, &count);
+    gp_swirl_visit(gp_buffer_bytes(&document->binary), count_publics, &count);
     if (count > GP_SWIRL_MAX_PUBLICS)
         return GP_BAD_INPUT(document, "has more than %zu public values", GP_SWIRL_MAX_PUBLICS);
     document->publics = cJSON_CreateArray();
-    gp_swirl_visit(gp_buffer_bytes(&document->bincode), add_publics, &document->publics);
+    gp_swirl_visit(gp_buffer_bytes(&document->binary), add_publics, &document->publics);
     return document->publics ? GP_OK : GP_NO_MEMORY();
 }
 
@@ -83,6 +83,6 @@ gp_status gp_swirl_take_body(gp_document *document, gp_bytes body) {
     const bool announced = *document->scheme;
     if (announced && !gp_is_swirl(document))
         return GP_BAD_INPUT(document, "holds a SWIRL proof, which its header does not say");
-    gp_buffer_append(&document->bincode, body.data, body.size);
+    gp_buffer_append(&document->binary, body.data, body.size);
     return gp_swirl_adopt(document, announced ? document->kind : GP_PROOF);
 }

@@ -1,5 +1,5 @@
 /* SWIRL's keys and proofs, as far as they can be read without each other. A document holds
- * upstream's bytes in `bincode`; neither has a JSON form. */
+ * upstream's bytes in `binary`; neither has a JSON form. */
 #ifndef GP_FORMAT_SWIRL_H
 #define GP_FORMAT_SWIRL_H
 

@@ -133,21 +133,21 @@ void gp_boojum_proof_free(gp_boojum_proof *proof) {
 }
 
 gp_status gp_boojum_proof_write(gp_document *document, gp_boojum_proof *proof, const gp_boojum *b) {
-    move_proof(&(codec){b->fri.shape.hash, &document->bincode}, proof, b);
+    move_proof(&(codec){b->fri.shape.hash, &document->binary}, proof, b);
     return gp_boojum_adopt(document, GP_PROOF);
 }
 
 gp_status gp_boojum_proof_read(gp_boojum_proof *proof, const gp_boojum *b,
                                const gp_document *document) {
-    codec c = {b->fri.shape.hash, .in = {gp_buffer_bytes(&document->bincode)},
+    codec c = {b->fri.shape.hash, .in = {gp_buffer_bytes(&document->binary)},
                .faults = {document->name, .if_wrong = GP_INVALID}};
     move_proof(&c, proof, b);
     return c.faults.status;
 }
 
 gp_status gp_boojum_key_write(gp_document *key, const gp_boojum *b, gp_digest *cap) {
-    gp_buffer_append(&key->bincode, b->geometry.data, b->geometry.size);
-    move_digests(&(codec){b->fri.shape.hash, &key->bincode}, "", cap, gp_cap_size(b->fri.shape));
+    gp_buffer_append(&key->binary, b->geometry.data, b->geometry.size);
+    move_digests(&(codec){b->fri.shape.hash, &key->binary}, "", cap, gp_cap_size(b->fri.shape));
     GP_TRY(gp_document_attach(key, &b->sections));
     return gp_boojum_adopt(key, GP_KEY);
 }
@@ -161,7 +161,7 @@ gp_status gp_boojum_key_read(gp_boojum *b, gp_digest **cap, const gp_document *k
     const gp_input attachment = {key->name, gp_buffer_bytes(&key->attachment)};
     GP_TRY(gp_container_open(&file, &attachment, "circuit"));
     GP_TRY(gp_boojum_read(b, &file));
-    codec c = {b->fri.shape.hash, .in = {gp_buffer_bytes(&key->bincode)},
+    codec c = {b->fri.shape.hash, .in = {gp_buffer_bytes(&key->binary)},
                .faults = {key->name, .if_wrong = GP_BAD_FILE}};
     const gp_bytes geometry = gp_take(&c.in, b->geometry.size);
     if (c.in.overrun || memcmp(geometry.data, b->geometry.data, geometry.size) != 0)

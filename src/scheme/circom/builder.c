@@ -51,8 +51,8 @@ static gp_status too_many_gates(const gp_gate_builder *builder) {
                         GP_MAX_LOG_GATES);
 }
 
-gp_status gp_builder_start(gp_gate_builder *builder, gp_gates *gates, const char *name,
-                           size_t wires, size_t publics, size_t fewest_gates) {
+gp_status gp_gate_builder_start(gp_gate_builder *builder, gp_gates *gates, const char *name,
+                                size_t wires, size_t publics, size_t fewest_gates) {
     *builder = (gp_gate_builder){name, gates};
     if (wires > GP_MAX_WIRES)
         return GP_BAD_INPUT(builder, "has %zu wires; the limit is %zu", wires, GP_MAX_WIRES);
@@ -64,11 +64,11 @@ gp_status gp_builder_start(gp_gate_builder *builder, gp_gates *gates, const char
     gates->shape.publics = (uint32_t)publics;
     gp_buffer_append(&gates->owned[GP_PART_CONSTANTS], &(gp_fr){{0}}, sizeof(gp_fr));
     rehash(builder, 1024);
-    return gp_builder_check(builder);
+    return gp_gate_builder_check(builder);
 }
 
-void gp_builder_add_gate(gp_gate_builder *builder, const uint32_t wires[GP_WIDTH],
-                         const gp_fr selectors[GP_SELECTORS]) {
+void gp_gate_builder_add_gate(gp_gate_builder *builder, const uint32_t wires[GP_WIDTH],
+                              const gp_fr selectors[GP_SELECTORS]) {
     gp_buffer *parts = builder->gates->owned;
     for (unsigned j = 0; j < GP_WIDTH; j++)
         push(builder, &parts[GP_PART_HINTS + j], wires[j]);
@@ -76,7 +76,7 @@ void gp_builder_add_gate(gp_gate_builder *builder, const uint32_t wires[GP_WIDTH
         push(builder, &parts[GP_PART_SELECTORS + j], intern(builder, selectors[j]));
 }
 
-uint32_t gp_builder_add_sum(gp_gate_builder *builder, const gp_sum_wire *sum) {
+uint32_t gp_gate_builder_add_sum(gp_gate_builder *builder, const gp_sum_wire *sum) {
     if (builder->out_of_memory) return 0;
     gp_buffer *parts = builder->gates->owned;
     const uint32_t first = builder->gates->shape.wires, *levels = builder->levels.data;
@@ -90,7 +90,7 @@ uint32_t gp_builder_add_sum(gp_gate_builder *builder, const gp_sum_wire *sum) {
     return first + (uint32_t)count_of(&builder->levels) - 1;
 }
 
-gp_status gp_builder_check(const gp_gate_builder *builder) {
+gp_status gp_gate_builder_check(const gp_gate_builder *builder) {
     if (builder->out_of_memory) return GP_NO_MEMORY();
     const size_t most =
         gp_max(count_of(&builder->gates->owned[GP_PART_HINTS]), count_of(&builder->levels));
@@ -127,7 +127,7 @@ static gp_status sort_sums(gp_gate_builder *builder) {
     if (!builder->levels.size) return GP_OK;
     gp_gates *gates = builder->gates;
     rank_by_level(builder);
-    GP_TRY(gp_builder_check(builder));
+    GP_TRY(gp_gate_builder_check(builder));
     const uint32_t *places = builder->levels.data;
     for (unsigned j = 0; j < GP_WIDTH; j++)
         renumber(&gates->owned[GP_PART_HINTS + j], places, gates->shape.wires);
@@ -146,8 +146,8 @@ static gp_status sort_sums(gp_gate_builder *builder) {
     return GP_OK;
 }
 
-gp_status gp_builder_finish(gp_gate_builder *builder, gp_status status) {
-    if (status == GP_OK) status = gp_builder_check(builder);
+gp_status gp_gate_builder_finish(gp_gate_builder *builder, gp_status status) {
+    if (status == GP_OK) status = gp_gate_builder_check(builder);
     if (status == GP_OK) status = sort_sums(builder);
     for (unsigned part = 0; part < GP_PARTS; part++)
         builder->gates->parts[part] = gp_buffer_bytes(&builder->gates->owned[part]);

@@ -13,15 +13,15 @@ typedef struct {
     bool out_of_memory;
 } gp_gate_builder;
 
-gp_status gp_builder_start(gp_gate_builder *builder, gp_gates *gates, const char *name,
-                           size_t wires, size_t publics, size_t fewest_gates);
-void gp_builder_add_gate(gp_gate_builder *builder, const uint32_t wires[GP_WIDTH],
-                         const gp_fr selectors[GP_SELECTORS]);
+gp_status gp_gate_builder_start(gp_gate_builder *builder, gp_gates *gates, const char *name,
+                                size_t wires, size_t publics, size_t fewest_gates);
+void gp_gate_builder_add_gate(gp_gate_builder *builder, const uint32_t wires[GP_WIDTH],
+                              const gp_fr selectors[GP_SELECTORS]);
 /* Returns the new wire, the next after all so far. Its two wires must exist. */
-uint32_t gp_builder_add_sum(gp_gate_builder *builder, const gp_sum_wire *sum);
+uint32_t gp_gate_builder_add_sum(gp_gate_builder *builder, const gp_sum_wire *sum);
 /* Fails once memory or a limit is exceeded. */
-gp_status gp_builder_check(const gp_gate_builder *builder);
+gp_status gp_gate_builder_check(const gp_gate_builder *builder);
 /* Completes the gates if `status` is GP_OK, and frees the builder in any case. */
-gp_status gp_builder_finish(gp_gate_builder *builder, gp_status status);
+gp_status gp_gate_builder_finish(gp_gate_builder *builder, gp_status status);
 
 #endif

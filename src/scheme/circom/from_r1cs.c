@@ -30,11 +30,11 @@ static short_sum shorten(gp_gate_builder *builder, sum s, size_t limit) {
     size_t oldest = 0, left = s.count;
     for (; left > limit; left--, oldest += 2) {
         const term x = s.terms[oldest % s.count], y = s.terms[(oldest + 1) % s.count];
-        const uint32_t wire =
-            gp_builder_add_sum(builder, &(gp_sum_wire){{x.wire, y.wire}, {x.weight, y.weight}});
+        const uint32_t wire = gp_gate_builder_add_sum(
+            builder, &(gp_sum_wire){{x.wire, y.wire}, {x.weight, y.weight}});
         const gp_fr selectors[GP_SELECTORS] = {
             [GP_QL] = gp_fr_neg(x.weight), [GP_QR] = gp_fr_neg(y.weight), [GP_QO] = gp_fr_one()};
-        gp_builder_add_gate(builder, (uint32_t[]){x.wire, y.wire, wire}, selectors);
+        gp_gate_builder_add_gate(builder, (uint32_t[]){x.wire, y.wire, wire}, selectors);
         s.terms[(oldest + left) % s.count] = (term){gp_fr_one(), wire};
     }
     for (size_t i = 0; i < left; i++)
@@ -46,8 +46,8 @@ static short_sum shorten(gp_gate_builder *builder, sum s, size_t limit) {
 static void add_linear(gp_gate_builder *builder, sum s) {
     const short_sum cut = shorten(builder, s, GP_WIDTH);
     const term *t = cut.terms;
-    gp_builder_add_gate(builder, (uint32_t[]){t[0].wire, t[1].wire, t[2].wire},
-                        (gp_fr[]){{{0}}, t[0].weight, t[1].weight, t[2].weight, cut.constant});
+    gp_gate_builder_add_gate(builder, (uint32_t[]){t[0].wire, t[1].wire, t[2].wire},
+                             (gp_fr[]){{{0}}, t[0].weight, t[1].weight, t[2].weight, cut.constant});
 }
 
 /* a * b - c = 0 */
@@ -62,7 +62,7 @@ static void add_product(gp_gate_builder *builder, const sum sides[3]) {
         [GP_QR] = gp_fr_mul(b.weight, cut[0].constant),
         [GP_QO] = gp_fr_neg(c.weight),
         [GP_QC] = gp_fr_sub(gp_fr_mul(cut[0].constant, cut[1].constant), cut[2].constant)};
-    gp_builder_add_gate(builder, (uint32_t[]){a.wire, b.wire, c.wire}, selectors);
+    gp_gate_builder_add_gate(builder, (uint32_t[]){a.wire, b.wire, c.wire}, selectors);
 }
 
 /* k * x - y. Terms that cancel stay, with weight 0. */
@@ -114,7 +114,7 @@ static gp_status add_all(gp_gate_builder *builder, gp_r1cs *r1cs, gp_buffer buff
     for (uint32_t i = 0; i < r1cs->constraints; i++) {
         GP_TRY(gp_r1cs_read(r1cs, i, buffers));
         add_constraint(builder, buffers, drop_zeros);
-        GP_TRY(gp_builder_check(builder));
+        GP_TRY(gp_gate_builder_check(builder));
     }
     return gp_r1cs_end(r1cs);
 }
@@ -124,10 +124,10 @@ gp_status gp_gates_from_r1cs(gp_gates *gates, const gp_input *input, bool drop_z
     GP_TRY(gp_r1cs_open(&r1cs, input));
     gp_gate_builder builder;
     gp_buffer buffers[4] = {0};
-    gp_status status = gp_builder_start(&builder, gates, input->name, r1cs.wires, r1cs.publics,
-                                        (size_t)r1cs.publics + r1cs.constraints);
+    gp_status status = gp_gate_builder_start(&builder, gates, input->name, r1cs.wires, r1cs.publics,
+                                             (size_t)r1cs.publics + r1cs.constraints);
     if (status == GP_OK) status = add_all(&builder, &r1cs, buffers, drop_zero_terms);
     for (size_t i = 0; i < GP_COUNT(buffers); i++)
         free(buffers[i].data);
-    return gp_builder_finish(&builder, status);
+    return gp_gate_builder_finish(&builder, status);
 }

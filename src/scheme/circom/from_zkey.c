@@ -7,8 +7,8 @@ static gp_status add_sums(gp_gate_builder *builder, const gp_zkey *zkey) {
         for (int j = 0; j < 2; j++)
             if (sum.wires[j] >= zkey->wires - zkey->sums + i || !gp_fr_is_reduced(sum.weights[j]))
                 return GP_BAD_INPUT(zkey, "addition %zu has a wire or weight out of range", i);
-        gp_builder_add_sum(builder, &sum);
-        GP_TRY(gp_builder_check(builder));
+        gp_gate_builder_add_sum(builder, &sum);
+        GP_TRY(gp_gate_builder_check(builder));
     }
     return GP_OK;
 }
@@ -28,17 +28,17 @@ static gp_status add_gates(gp_gate_builder *builder, const gp_zkey *zkey) {
         }
         if (!in_range)
             return GP_BAD_INPUT(zkey, "gate %zu has a wire or selector out of range", row);
-        gp_builder_add_gate(builder, wires, selectors);
-        GP_TRY(gp_builder_check(builder));
+        gp_gate_builder_add_gate(builder, wires, selectors);
+        GP_TRY(gp_gate_builder_check(builder));
     }
     return GP_OK;
 }
 
 gp_status gp_gates_from_zkey(gp_gates *gates, const gp_zkey *zkey) {
     gp_gate_builder builder;
-    gp_status status = gp_builder_start(&builder, gates, zkey->name, zkey->wires - zkey->sums,
-                                        zkey->publics, zkey->gates);
+    gp_status status = gp_gate_builder_start(&builder, gates, zkey->name, zkey->wires - zkey->sums,
+                                             zkey->publics, zkey->gates);
     if (status == GP_OK) status = add_sums(&builder, zkey);
     if (status == GP_OK) status = add_gates(&builder, zkey);
-    return gp_builder_finish(&builder, status);
+    return gp_gate_builder_finish(&builder, status);
 }

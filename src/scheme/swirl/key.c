@@ -169,7 +169,7 @@ void gp_swirl_key_free(gp_swirl_key *key) {
 }
 
 gp_status gp_swirl_key_write(gp_document *document, const gp_swirl_key *key, gp_bytes upstream) {
-    gp_buffer_append(&document->bincode, upstream.data, upstream.size);
+    gp_buffer_append(&document->binary, upstream.data, upstream.size);
     GP_TRY(gp_document_attach(document, &key->sections));
     return gp_swirl_adopt(document, GP_KEY);
 }

@@ -87,7 +87,7 @@ static void describe_air(void *stream, const gp_swirl_presence *air) {
 }
 
 static void describe_proof(FILE *stream, const gp_document *proof) {
-    gp_swirl_visit(gp_buffer_bytes(&proof->bincode), describe_air, stream);
+    gp_swirl_visit(gp_buffer_bytes(&proof->binary), describe_air, stream);
 }
 
 const gp_scheme GP_SWIRL = {

@@ -197,8 +197,8 @@ static void move_proof(codec *c, gp_swirl_proof *proof, const gp_swirl_shape *s)
 
 gp_status gp_swirl_proof_write(gp_document *document, gp_swirl_proof *proof,
                                const gp_swirl_shape *shape) {
-    gp_buffer_reserve(&document->bincode, gp_swirl_proof_size(shape));
-    move_proof(&(codec){&shape->key->parameters, &document->bincode}, proof, shape);
+    gp_buffer_reserve(&document->binary, gp_swirl_proof_size(shape));
+    move_proof(&(codec){&shape->key->parameters, &document->binary}, proof, shape);
     return gp_swirl_adopt(document, GP_PROOF);
 }
 
@@ -226,7 +226,7 @@ static gp_status read_shape(gp_swirl_shape *shape, const gp_swirl_key *key, code
 /* In memory, a proof has at most twice its bytes, and a root and a header for each commitment. */
 gp_status gp_swirl_proof_read(gp_swirl_proof *proof, gp_swirl_shape *shape, const gp_swirl_key *key,
                               const gp_document *document) {
-    codec c = {&key->parameters, .in = {gp_buffer_bytes(&document->bincode)}, document->name};
+    codec c = {&key->parameters, .in = {gp_buffer_bytes(&document->binary)}, document->name};
     GP_TRY(read_shape(shape, key, c));
     if (gp_swirl_proof_size(shape) / 2 > c.in.rest.size + 64 * shape->commitment_count)
         return GP_BAD_INPUT(document, "the proof is cut short, or is for another key");
