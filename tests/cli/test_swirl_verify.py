@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from boojum import Fixture as BoojumFixture
-from program import BAD_FILE, INVALID
+from program import BAD_FILE, INVALID, TINY
 from swirl import NAMES, Fixture, P
 from swirl_proof import spans
 
@@ -101,12 +101,22 @@ def test_named_public_inputs_must_be_the_proofs(cli):
         cli.refuses(*command, status=INVALID, saying=saying)
 
 
+@pytest.mark.parametrize("name", ["fib-5", "app-like", "root-like"])
+def test_openvms_own_key_is_named(cli, name):
+    cli.write("key", Fixture(name).file("vk.bin"))
+    cli.write("p", Fixture(name).proof)
+    for command in [("verify", "key", "p"), ("dump", "key")]:
+        cli.refuses(*command, status=BAD_FILE, saying="key: is OpenVM's own form.* give the .vk")
+    cli.refuses("prove", "key", "p", status=BAD_FILE, saying="is a SWIRL verification key, not")
+
+
 def test_a_proof_holds_only_for_its_own_key(cli):
     Fixture("mixture-3").set_up(cli)
     for name in ["no-grinding", "one-round", "bn254-mixture", "fib-5"]:
         cli.refuses("verify", "c.vk", "-", stdin=Fixture(name).proof, status=EITHER)
     proof = BoojumFixture("plain").file("proof.bin")
     cli.refuses("verify", "c.vk", "-", stdin=proof, status=INVALID, saying="is a boojum proof")
+    cli.refuses("verify", "c.vk", TINY / "proof.json", status=INVALID, saying="is a plonk proof")
     cli.write("p", Fixture("mixture-3").proof)
     cli.refuses("verify", "p", "p", status=BAD_FILE, saying="holds a proof, not a key")
     assert cli.accepts("c.setup", "p")

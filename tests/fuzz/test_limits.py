@@ -40,6 +40,11 @@ def u64(*values):
     return pack("Q", values)
 
 
+def test_memory_that_is_refused_is_not_called_free(cli):
+    command = ("ntt", "--field", "bn254", "--lde", 1 << 24, cli.write("in.txt", b"1"), "-o", "out")
+    refuses(cli, *command, status=DEVICE, saying="are needed, but the system refuses")
+
+
 def test_a_zstd_bomb(cli):
     """Its 1 MiB may expand to 1.3 GB, which is more than the run has."""
     cli.write("bomb", repeated(b"\0", 32 << 30))
