@@ -101,6 +101,12 @@ const void *device_input(const void *host, size_t bytes) {
     return device_buffer(bytes, 32, host);
 }
 
+void *device_copy(const void *host, size_t bytes) {
+    void *device = device_output(bytes);
+    KERNEL(upload, device, host, bytes, GP_DENSE);
+    return device;
+}
+
 static bool are_equal(const char *a, const char *b, size_t bytes) {
     enum { STEP = 1 << 20 };
     bool equal = true;

@@ -38,7 +38,7 @@ extern const test_case MEMORY_CASES[], EXCHANGE_CASES[], MAP_CASES[], NTT_CASES[
 extern const test_case COLUMN_CASES[], TREE_CASES[], ROUTINE_CASES[], COLUMN_BENCH_CASES[],
     TREE_BENCH_CASES[], CODE_CASES[], CODE_BENCH_CASES[], ROUTINE_BENCH_CASES[];
 extern const test_case MULTILINEAR_CASES[], FRACTION_CASES[], MULTILINEAR_BENCH_CASES[],
-    FRACTION_BENCH_CASES[], PASS_CASES[], PASS_BENCH_CASES[];
+    FRACTION_BENCH_CASES[], PASS_CASES[], PASS_BENCH_CASES[], BLOCK_CASES[], BLOCK_BENCH_CASES[];
 
 /* How often a call is repeated to see that its result never changes. */
 #define REPEATS 10
@@ -62,6 +62,8 @@ void *device_output(size_t bytes);
 void *device_scratch(size_t bytes);
 /* A copy that must not change. `host` must last until end_check. */
 const void *device_input(const void *host, size_t bytes);
+/* A copy that may change. */
+void *device_copy(const void *host, size_t bytes);
 /* Compares `count` elements on the device with the host's. */
 void expect_elements(const void *device, const void *expected, size_t count, size_t size);
 
@@ -96,7 +98,7 @@ static inline void set_element(gp_field field, void *array, size_t i, gp_element
     memcpy((char *)array + i * size, &value, size);
 }
 
-/* References that the checks at scale share with the others. */
+/* references.c */
 
 gp_g1 times_generator(gp_fr scalar);
 /* The sum of in[i] * x^i. */

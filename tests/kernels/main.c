@@ -22,7 +22,7 @@ static const char USAGE[] =
     "  --large         NTTs of 2^27 to 2^30 values, and an MSM of 2^26 points\n"
     "  --bench[=A:B]   time each kernel at 2^A, 2^(A+2) .. 2^B elements (16:24)\n";
 
-enum { BEST_CPU = GP_CPU_LEVELS, CUDA, TARGETS, MAX_CASES = 96 };
+enum { BEST_CPU = GP_CPU_LEVELS, CUDA, TARGETS, MAX_CASES = 128 };
 static const char *const TARGET_NAMES[TARGETS] = {"portable", "adx", "ifma", "cpu", "cuda"};
 
 test_options options = {.first_log_n = 16, .last_log_n = 24};
@@ -108,14 +108,15 @@ static int tear_down(void **state) {
 
 static size_t select_cases(struct CMUnitTest *out) {
     const test_case *const tests[] = {
-        MEMORY_CASES,  EXCHANGE_CASES,    MAP_CASES,      NTT_CASES,    SCAN_CASES, LINK_CASES,
-        MSM_CASES,     LAGRANGE_CASES,    SCALED_CASES,   COLUMN_CASES, TREE_CASES, CODE_CASES,
-        ROUTINE_CASES, MULTILINEAR_CASES, FRACTION_CASES, PASS_CASES,   NULL};
+        MEMORY_CASES,  EXCHANGE_CASES,    MAP_CASES,      NTT_CASES,    SCAN_CASES,  LINK_CASES,
+        MSM_CASES,     LAGRANGE_CASES,    SCALED_CASES,   COLUMN_CASES, TREE_CASES,  CODE_CASES,
+        ROUTINE_CASES, MULTILINEAR_CASES, FRACTION_CASES, PASS_CASES,   BLOCK_CASES, NULL};
     const test_case *const large[] = {LARGE_CASES, NULL};
-    const test_case *const bench[] = {
-        BENCH_CASES,          COLUMN_BENCH_CASES,  TREE_BENCH_CASES,
-        CODE_BENCH_CASES,     ROUTINE_BENCH_CASES, MULTILINEAR_BENCH_CASES,
-        FRACTION_BENCH_CASES, PASS_BENCH_CASES,    NULL};
+    const test_case *const bench[] = {BENCH_CASES,          COLUMN_BENCH_CASES,
+                                      TREE_BENCH_CASES,     CODE_BENCH_CASES,
+                                      ROUTINE_BENCH_CASES,  MULTILINEAR_BENCH_CASES,
+                                      FRACTION_BENCH_CASES, PASS_BENCH_CASES,
+                                      BLOCK_BENCH_CASES,    NULL};
     size_t count = 0;
     for (const test_case *const *list = options.large   ? large
                                         : options.bench ? bench

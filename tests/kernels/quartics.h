@@ -27,6 +27,10 @@ static inline void random_point(gp_bb4 *out, size_t count) {
         out[i] = random_quartic();
 }
 
+static inline const void *device_u32s(const uint32_t *host, size_t count) {
+    return device_input(host, count * sizeof *host);
+}
+
 /* At least n random values on the device alone, for benchmarks. */
 gp_bb *device_cells(size_t n);
 

@@ -86,8 +86,7 @@ static const gp_bb *prepare(gp_contraction *c) {
     c->adds = random_below(2);
     c->in = on_device(in, cells, parts);
     c->weights = on_device(weights, c->terms + 2, GP_BB4_DEGREE);
-    c->out = (gp_rows){device_output(rows * sizeof(gp_bb4)), rows};
-    KERNEL(upload, c->out.cells, expected, rows * sizeof(gp_bb4), GP_DENSE);
+    c->out = (gp_rows){device_copy(expected, rows * sizeof(gp_bb4)), rows};
     for (size_t i = 0; i < c->outputs; i++) {
         gp_bb4 sum = {{0}};
         for (size_t j = 0; j < c->terms; j++) {

@@ -20,20 +20,13 @@ static void naive_copy(char *out, size_t out_stride, const char *in, size_t in_s
         memcpy(out + i * out_stride * size, in + i * in_stride * size, size);
 }
 
-static char *writable_copy(const void *host, size_t bytes) {
-    char *device = device_output(bytes);
-    KERNEL(upload, device, host, bytes, GP_DENSE);
-    return device;
-}
-
 /* Both sides start one element in, so that they are aligned only to their size. */
 static void check_copy(size_t n, size_t size, size_t out_stride, size_t in_stride) {
     begin_check("a copy of %zu elements of %zu bytes, from stride %zu to %zu", n, size, in_stride,
                 out_stride);
     const size_t in_count = 1 + spanned(n, in_stride), out_count = 1 + spanned(n, out_stride);
     const char *in = random_bytes(in_count * size), *source = device_input(in, in_count * size);
-    char *expected = random_bytes(out_count * size),
-         *out = writable_copy(expected, out_count * size);
+    char *expected = random_bytes(out_count * size), *out = device_copy(expected, out_count * size);
     KERNEL(copy, &(gp_copy){out + size, out_stride, source + size, in_stride, n}, 1, size);
     naive_copy(expected + size, out_stride, in + size, in_stride, n, size);
     expect_elements(out, expected, out_count, size);
@@ -43,8 +36,7 @@ static void check_copy(size_t n, size_t size, size_t out_stride, size_t in_strid
 /* Of up to n elements each. */
 static void check_interleaving(size_t n, size_t size, size_t count) {
     begin_check("%zu interleaved copies of up to %zu elements of %zu bytes", count, n, size);
-    char *expected = random_bytes(n * count * size),
-         *out = writable_copy(expected, n * count * size);
+    char *expected = random_bytes(n * count * size), *out = device_copy(expected, n * count * size);
     gp_copy copies[GP_MAX_COPIES];
     for (size_t j = 0; j < count; j++) {
         const size_t length = random_below(2) ? n : random_below(n + 1);
@@ -104,7 +96,7 @@ static void check_reverse(gp_field field, unsigned log_n, size_t columns) {
     begin_check("the reversal of %zu columns of 2^%u in %s", columns, log_n, gp_facts(field).name);
     const size_t n = (size_t)1 << log_n, size = gp_facts(field).size;
     const void *in = random_elements(field, columns * n);
-    void *expected = host_buffer(columns * n * size), *data = writable_copy(in, columns * n * size);
+    void *expected = host_buffer(columns * n * size), *data = device_copy(in, columns * n * size);
     for (size_t i = 0; i < columns * n; i++)
         set_element(field, expected, i - i % n + gp_reverse_bits(i, log_n),
                     element_at(field, in, i));

@@ -1,28 +1,6 @@
 /* The copy permutation. */
 #include "harness.h"
 
-void reference_link(uint32_t *out, const uint32_t *hints, size_t rows, size_t columns,
-                    size_t wires) {
-    struct {
-        bool seen;
-        uint32_t first, last;
-    } *ends = host_buffer(wires * sizeof *ends);
-    for (size_t visit = 0; visit < rows * columns; visit++) {
-        const uint32_t cell = (uint32_t)(visit % columns * rows + visit / columns);
-        const uint32_t wire = hints[cell];
-        out[cell] = cell;
-        if (wire == GP_EMPTY_HINT) continue;
-        if (ends[wire].seen)
-            out[cell] = ends[wire].last;
-        else
-            ends[wire].first = cell;
-        ends[wire].seen = true;
-        ends[wire].last = cell;
-    }
-    for (size_t wire = 0; wire < wires; wire++)
-        if (ends[wire].seen) out[ends[wire].first] = ends[wire].last;
-}
-
 static void check_link(size_t rows, size_t columns, size_t wires, size_t empty_percent,
                        unsigned calls) {
     begin_check("%zu rows, %zu columns, %zu wires, %zu%% empty", rows, columns, wires,

@@ -11,11 +11,6 @@ static struct {
     gp_g1 doubled[BITS][MAX_WORDS]; /* 2^bit * each word */
 } dictionary;
 
-gp_g1 times_generator(gp_fr scalar) {
-    const gp_g1 generator = gp_g1_generator();
-    return gp_g1_combine(&generator, &scalar, 1);
-}
-
 /* It draws no random numbers, as only the first case to need it builds it. */
 static void build_dictionary(void) {
     if (dictionary.size) return;

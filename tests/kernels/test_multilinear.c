@@ -3,18 +3,6 @@
 
 enum { MANY = 70 }; /* more than one launch takes */
 
-gp_bb *device_cells(size_t n) {
-    const size_t rows = (size_t)1 << gp_min(gp_log2_up(n), 20), step = GP_BB4_DEGREE * rows;
-    gp_bb *out = device_output(gp_round_up(n, step) * sizeof *out);
-    gp_bb4 point[GP_MAX_VARIABLES];
-    for (size_t i = 0; i < GP_COUNT(point) * GP_BB4_DEGREE; i++)
-        point[i / GP_BB4_DEGREE].c[i % GP_BB4_DEGREE] = gp_bb_from_u64(random_bits());
-    for (size_t first = 0; first < n; first += step)
-        SUMCHECK(eq, &(gp_eq_table){out + first, 0, gp_log2_up(rows)}, 1, point,
-                 point[random_below(GP_COUNT(point))]);
-    return out;
-}
-
 static void test_eq(void) {
     for (size_t count = 0; count <= MANY; count += MANY / 2) {
         begin_check("%zu tables", count);
@@ -127,17 +115,11 @@ static void test_product_round(void) {
         check_product_round(length, 1 + turn++ % GP_MAX_FACTORS, folds);
 }
 
-static gp_bb *changeable(const gp_bb *host, size_t n) {
-    gp_bb *out = device_output(n * sizeof *out);
-    KERNEL(upload, out, host, n * sizeof *out, GP_DENSE);
-    return out;
-}
-
 static void test_prefix_sums(void) {
     for (unsigned log_rows = 0; log_rows <= 14; log_rows++) {
         const size_t rows = (size_t)1 << log_rows, n = rows * (1 + random_below(4));
         begin_check("%zu cells in columns of %zu", n, rows);
-        gp_bb *host = random_elements(GP_BABYBEAR, n), *cells = changeable(host, n);
+        gp_bb *host = random_elements(GP_BABYBEAR, n), *cells = device_copy(host, n * sizeof *host);
         SUMCHECK(prefix_sums, cells, log_rows, n / rows);
         uint64_t sum = 0;
         for (size_t i = 0; i < n; i++) {
@@ -162,7 +144,7 @@ static void test_interpolate(void) {
             for (size_t subset = r; subset; subset = (subset - 1) & r)
                 values[i] = gp_bb_add(values[i], coefficients[i - r + subset]);
         }
-        gp_bb *cells = changeable(values, n);
+        gp_bb *cells = device_copy(values, n * sizeof *values);
         SUMCHECK(interpolate, cells, log_rows, n / rows);
         expect_elements(cells, coefficients, n, sizeof *cells);
         end_check();

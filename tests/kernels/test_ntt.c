@@ -165,7 +165,6 @@ static void check_other_lengths(gp_field field) {
     }
 }
 
-/* The last shape has more columns than a CUDA grid has rows. */
 static void check_many_columns(gp_field field) {
     static const struct {
         unsigned log_n;

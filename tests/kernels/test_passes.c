@@ -135,10 +135,6 @@ static const gp_bb4 *evaluate(const model *m, const gp_task *task, size_t row, s
     return values;
 }
 
-static const void *on_device(const gp_bb *host, size_t count) {
-    return device_input(host, count * sizeof *host);
-}
-
 /* Compiles the graph, and gives both tasks random inputs. */
 static void prepare(gp_task *device, gp_task *host, const model *m, size_t budget) {
     gp_graph *graph = m->graph;
@@ -150,13 +146,13 @@ static void prepare(gp_task *device, gp_task *host, const model *m, size_t budge
     if (graph->interpreted) {
         uint32_t *words = host_buffer(gp_script_words(graph) * sizeof *words);
         gp_script_write(words, graph);
-        device->script = gp_script_at(on_device(words, gp_script_words(graph)), graph);
+        device->script = gp_script_at(device_u32s(words, gp_script_words(graph)), graph);
     }
     const size_t count =
         host->data.rows * COLUMNS * (host->lines ? 2 * GP_BB4_DEGREE : host->data.course.layers);
     for (size_t i = 0; i < GP_COUNT(INPUTS); i++) {
         host->data.sources[INPUTS[i]] = random_elements(GP_BABYBEAR, count);
-        device->data.sources[INPUTS[i]] = (void *)on_device(host->data.sources[INPUTS[i]], count);
+        device->data.sources[INPUTS[i]] = (void *)device_u32s(host->data.sources[INPUTS[i]], count);
     }
 }
 
@@ -233,7 +229,7 @@ static model *prepare_sum(gp_task *device, gp_task *host, gp_routine_kind kind, 
     course->plane = (host->data.rows >> course->log_period << course->log_step) + 3;
     course->weights = random_elements(GP_BABYBEAR, GP_BB4_DEGREE * course->plane);
     prepare(device, host, m, budget);
-    device->data.course.weights = on_device(course->weights, GP_BB4_DEGREE * course->plane);
+    device->data.course.weights = device_u32s(course->weights, GP_BB4_DEGREE * course->plane);
     const size_t bytes = sum_count(host) * GP_BB4_DEGREE * sizeof(uint64_t);
     KERNEL(clear, device->data.sources[GP_OUTPUT] = device_output(bytes), bytes);
     return m;
@@ -307,106 +303,11 @@ static void test_lines(void) {
     }
 }
 
-/* More jobs than one launch takes. */
-enum { JOBS = 18 };
-
-/* Returns the rows that the job takes, column after column. */
-static const gp_bb *random_job(gp_blocks *job, unsigned log_n) {
-    const unsigned log_height = log_n + (unsigned)random_below(9 - log_n / 2);
-    *job = (gp_blocks){.columns = random_below(4), (size_t)1 << log_height};
-    job->log_spread = random_below(4) ? 0 : (unsigned)random_below(log_height + 1);
-    job->rows = job->height >> random_below(gp_min(log_height - log_n, 2) + 1);
-    job->first = job->rows * random_below(job->height / job->rows);
-    job->cosets = random_below(8) ? 1 + (unsigned)random_below(2) : GP_MAX_COSETS;
-    uint32_t *cells = host_buffer(job->columns * sizeof *cells);
-    gp_bb *out = host_buffer(job->columns * job->rows * sizeof *out);
-    for (size_t c = 0; c < job->columns; c++) {
-        const uint32_t column = (uint32_t)random_below(2), rotation = (uint32_t)random_below(2);
-        const gp_bb *source = random_elements(GP_BABYBEAR, 2 * job->height);
-        job->sources[INPUTS[c]] = on_device(source, 2 * job->height);
-        cells[c] = gp_cell_operand(INPUTS[c], column, rotation);
-        for (size_t r = 0; r < job->rows; r++)
-            out[c * job->rows + r] =
-                source[column * job->height +
-                       ((job->first + r + rotation) << job->log_spread) % job->height];
-    }
-    job->cells = on_device(cells, job->columns);
-    return out;
-}
-
-/* Lagrange's polynomial for place i of the subgroup, at x. */
-static gp_bb lagrange(unsigned log_n, size_t i, gp_bb x) {
-    const gp_bb root = gp_bb_root(log_n), own = gp_bb_pow(root, i);
-    gp_bb above = 1, below = 1;
-    for (gp_bb other = gp_bb_mul(own, root); other != own; other = gp_bb_mul(other, root)) {
-        above = gp_bb_mul(above, gp_bb_sub(x, other));
-        below = gp_bb_mul(below, gp_bb_sub(own, other));
-    }
-    return gp_bb_mul(above, gp_bb_inv(below));
-}
-
-static void test_extend(void) {
-    for (unsigned log_n = 0; log_n <= GP_MAX_LOG_PERIOD; log_n++) {
-        begin_check("blocks of 2^%u", log_n);
-        const size_t n = (size_t)1 << log_n;
-        gp_bb *matrix = host_buffer(GP_MAX_COSETS * n * n * sizeof *matrix);
-        for (size_t i = 0; i < GP_MAX_COSETS * n * n; i++) {
-            const gp_bb x = gp_bb_mul(gp_block_coset((unsigned)(i / n / n)),
-                                      gp_bb_pow(gp_bb_root(log_n), i / n));
-            matrix[i] = gp_bb_mul(lagrange(log_n, i % n, x), GP_BB_RADIX);
-        }
-        gp_blocks jobs[JOBS];
-        gp_bb *expected[JOBS];
-        for (size_t j = 0; j < JOBS; j++) {
-            const gp_bb *in = random_job(&jobs[j], log_n);
-            const size_t cells = jobs[j].columns * jobs[j].rows, count = jobs[j].cosets * cells;
-            gp_bb *out = expected[j] = host_buffer(count * sizeof *out);
-            for (size_t i = 0; i < count; i++)
-                for (size_t k = 0; k < n; k++)
-                    out[i] = gp_bb_add(out[i], gp_bb_mul(in[i % cells / n * n + k],
-                                                         matrix[(i / cells * n + i % n) * n + k]));
-            jobs[j].out = device_output(count * sizeof *out);
-        }
-        MATRIX(extend_blocks, jobs, JOBS, log_n);
-        for (size_t j = 0; j < JOBS; j++)
-            expect_elements(jobs[j].out, expected[j],
-                            jobs[j].cosets * jobs[j].columns * jobs[j].rows, sizeof(gp_bb));
-        end_check();
-    }
-}
-
-static void test_fold(void) {
-    for (unsigned log_n = 0; log_n <= GP_MAX_LOG_PERIOD; log_n++) {
-        begin_check("blocks of 2^%u", log_n);
-        const size_t n = (size_t)1 << log_n;
-        gp_bb4 weights[1 << GP_MAX_LOG_PERIOD];
-        random_point(weights, n);
-        gp_blocks jobs[JOBS];
-        gp_bb *expected[JOBS];
-        for (size_t j = 0; j < JOBS; j++) {
-            const gp_bb *in = random_job(&jobs[j], log_n);
-            const size_t blocks = jobs[j].rows / n, count = jobs[j].columns * blocks;
-            expected[j] = host_buffer(count * sizeof(gp_bb4));
-            for (size_t i = 0; i < count; i++) {
-                gp_bb4 sum = {0};
-                for (size_t k = 0; k < n; k++)
-                    sum = gp_bb4_add(sum, gp_bb4_scale(weights[k], in[i * n + k]));
-                set_quartic(expected[j] + i / blocks * blocks * GP_BB4_DEGREE, blocks, i % blocks,
-                            gp_bb4_to_montgomery(sum));
-            }
-            jobs[j].out = device_output(count * sizeof(gp_bb4));
-        }
-        MATRIX(fold_blocks, jobs, JOBS, log_n, weights);
-        for (size_t j = 0; j < JOBS; j++)
-            expect_elements(jobs[j].out, expected[j],
-                            GP_BB4_DEGREE * jobs[j].columns * jobs[j].rows / n, sizeof(gp_bb));
-        end_check();
-    }
-}
-
 const test_case PASS_CASES[] = {
-    {"passes_maps", test_maps},     {"passes_sums", test_sums}, {"passes_lines", test_lines},
-    {"passes_extend", test_extend}, {"passes_fold", test_fold}, {0},
+    {"passes_maps", test_maps},
+    {"passes_sums", test_sums},
+    {"passes_lines", test_lines},
+    {0},
 };
 
 /* 2^log_n rows of COLUMNS in each input. The script has about 1,000 instructions. */
@@ -415,21 +316,6 @@ static void bench_passes(void) {
         const size_t rows = (size_t)1 << log_n;
         begin_check("2^%u rows", log_n);
         gp_bb *cells = device_cells(rows * COLUMNS * 2 * GP_BB4_DEGREE);
-        uint32_t *list = host_buffer(COLUMNS * sizeof *list);
-        for (uint32_t c = 0; c < COLUMNS; c++)
-            list[c] = gp_cell_operand(0, c, 0);
-        const gp_blocks job = {{cells},
-                               on_device(list, COLUMNS),
-                               COLUMNS,
-                               rows,
-                               .rows = rows,
-                               device_output(2 * rows * COLUMNS * sizeof *cells),
-                               2};
-        gp_bb4 weights[16];
-        random_point(weights, GP_COUNT(weights));
-        if (log_n >= 4) TIMED("12 columns to two cosets", log_n, MATRIX(extend_blocks, &job, 1, 4));
-        if (log_n >= 4) TIMED("12 columns folded", log_n, MATRIX(fold_blocks, &job, 1, 4, weights));
-
         model *m = new_model(GP_BB_SCALED_SUM, true, false);
         output(m, weighted_terms(m, 200), (gp_target){0, 0, true});
         gp_task task, host = {.data = {.rows = 1, .course = {3}}, true};

@@ -1,13 +1,6 @@
 /* Batch inversion, grand products, evaluation and division. */
 #include "harness.h"
 
-gp_fr horner(const gp_fr *in, size_t n, gp_fr x) {
-    gp_fr sum = gp_fr_zero();
-    while (n-- > 0)
-        sum = gp_fr_add(gp_fr_mul(sum, x), in[n]);
-    return sum;
-}
-
 /* An inverse is unique, so a product checks it. */
 static void check_invert(const gp_fr *in, size_t n, unsigned calls) {
     gp_fr *out = device_output(n * sizeof *in), *result = host_buffer(n * sizeof *in);

@@ -32,6 +32,13 @@ size_t random_below(size_t bound) {
     return random_fr().limb[0] % bound;
 }
 
+gp_bb4 random_quartic(void) {
+    gp_bb4 out;
+    for (size_t i = 0; i < GP_BB4_DEGREE; i++)
+        out.c[i] = random_below(4) ? (gp_bb)random_below(GP_BABYBEAR_P) : GP_BABYBEAR_P - 1;
+    return out;
+}
+
 gp_u256 number(const char *text) {
     gp_u256 a;
     assert_true(gp_u256_parse(&a, text));
@@ -53,14 +60,23 @@ int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("--seed %" PRIu64 "\n", seed);
 
-    const test_case *const lists[] = {FIELD_CASES,        G1_CASES,
-                                      KECCAK_CASES,       U256_CASES,
-                                      TOWER_CASES,        PAIRING_CASES,
-                                      EXPR_CASES,         ARENA_CASES,
-                                      SHARD_CASES,        SHARD_TRANSFORM_CASES,
-                                      POSEIDON2_CASES,    CACHE_CASES,
-                                      SHARD_MATRIX_CASES, SHARD_ORACLE_CASES,
-                                      SUMCHECK_CASES,     NULL};
+    const test_case *const lists[] = {FIELD_CASES,
+                                      G1_CASES,
+                                      KECCAK_CASES,
+                                      U256_CASES,
+                                      TOWER_CASES,
+                                      PAIRING_CASES,
+                                      EXPR_CASES,
+                                      ARENA_CASES,
+                                      SHARD_CASES,
+                                      SHARD_TRANSFORM_CASES,
+                                      POSEIDON2_CASES,
+                                      CACHE_CASES,
+                                      SHARD_MATRIX_CASES,
+                                      SHARD_ORACLE_CASES,
+                                      SUMCHECK_CASES,
+                                      SMALL_FIELD_CASES,
+                                      NULL};
     struct CMUnitTest cases[MAX_CASES];
     size_t count = 0;
     for (const test_case *const *list = lists; *list; list++)

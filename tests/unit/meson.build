@@ -17,6 +17,7 @@ test(
         'test_shard_oracles.c',
         'test_shard_transforms.c',
         'test_shards.c',
+        'test_small_fields.c',
         'test_sumcheck.c',
         'test_tower.c',
         'test_u256.c',

@@ -1,36 +1,11 @@
-/* Goldilocks on the host, and both hashes against values printed by boojum and rescue_poseidon
- * 0.32.10. */
+/* The hashes on the host. Boojum's two are compared with values printed by boojum and
+ * rescue_poseidon 0.32.10. */
 #include "unit.h"
 
 #include <stdlib.h>
 
 #include "cpu/openings.h"
 #include "gpuprove/poseidon2_constants.h"
-
-#define P GP_GOLDILOCKS_P
-
-static gp_gl any_word(void) {
-    static const uint64_t HALVES[] = {0, 1, 1u << 16, UINT32_MAX - 1, UINT32_MAX};
-    const uint64_t low = HALVES[random_below(5)], edge = HALVES[random_below(5)] << 32 | low;
-    return (random_below(2) ? edge : random_u256().limb[0]) % P;
-}
-
-static void test_arithmetic(void) {
-    assert_int_equal(gp_gl_root(32), 0x185629dcda58878c);
-    assert_same(gp_ext_mul(gp_ext_of(0, 1), gp_ext_of(0, 1)), gp_ext_of(7, 0));
-    assert_same(gp_ext_inv(gp_ext_of(0, 0)), gp_ext_of(0, 0));
-    for (int i = 0; i < 3000; i++) {
-        const gp_gl a = any_word(), b = any_word();
-        assert_int_equal(gp_gl_add(a, b), ((__uint128_t)a + b) % P);
-        assert_int_equal(gp_gl_sub(a, b), ((__uint128_t)a + P - b) % P);
-        assert_int_equal(gp_gl_mul(a, b), (__uint128_t)a * b % P);
-        assert_int_equal(gp_gl_from_u128(~((__uint128_t)a << 64 | b)),
-                         ~((__uint128_t)a << 64 | b) % P);
-        const gp_ext x = {{a, b}};
-        assert_same(gp_ext_mul(x, gp_ext_inv(x)), gp_ext_of(a || b, 0));
-        assert_same(gp_ext_pow(x, P), gp_ext_of(a, gp_gl_neg(b)));
-    }
-}
 
 /* Of the values (i + 1) * 0x9e3779b97f4a7c15 mod 2^64. */
 static gp_digest leaf(gp_hash hash, size_t first, size_t count) {
@@ -165,7 +140,6 @@ static void test_openings(void) {
 }
 
 const test_case POSEIDON2_CASES[] = {
-    {"Goldilocks and its extension", test_arithmetic},
     {"Poseidon2 over Goldilocks", test_goldilocks},
     {"Poseidon2 over BN254", test_bn254},
     {"Poseidon2 over BabyBear", test_babybear},

@@ -1,5 +1,4 @@
-/* BabyBear's extension, the sumcheck driver and GKR, against provers that follow the definitions.
- */
+/* The sumcheck driver and GKR, against provers that follow the definitions. */
 #include "shards.h"
 
 #include "proto/gkr.h"
@@ -7,32 +6,6 @@
 #include "proto/sumcheck.h"
 
 enum { MAX_LOG = 13, MAX_ROWS = 1 << MAX_LOG, MAX_COLUMNS = 5, MAX_SENT = 3 * MAX_LOG * MAX_LOG };
-
-static gp_bb4 random_quartic(void) {
-    gp_bb4 out;
-    for (size_t i = 0; i < GP_BB4_DEGREE; i++)
-        out.c[i] = random_below(4) ? (gp_bb)random_below(GP_BABYBEAR_P) : GP_BABYBEAR_P - 1;
-    return out;
-}
-
-static void test_extension(void) {
-    assert_int_equal(gp_bb_root(GP_BB_TWO_ADICITY), 0x1a427a41);
-    assert_int_equal(gp_bb_from_u64(UINT64_C(1) << 32), GP_BB_RADIX);
-    assert_same(gp_bb4_inv(gp_bb4_of(0)), gp_bb4_of(0));
-    for (int turn = 0; turn < 1000; turn++) {
-        const gp_bb4 a = random_quartic(), b = random_quartic();
-        __uint128_t sums[GP_BB4_DEGREE] = {0};
-        for (size_t i = 0; i < GP_BB4_DEGREE; i++)
-            for (size_t j = 0; j < GP_BB4_DEGREE; j++)
-                sums[(i + j) % 4] += (__uint128_t)a.c[i] * b.c[j] * (i + j < 4 ? 1 : 11);
-        for (size_t i = 0; i < GP_BB4_DEGREE; i++)
-            assert_int_equal(gp_bb4_mul(a, b).c[i], (uint64_t)(sums[i] % GP_BABYBEAR_P));
-        assert_same(gp_bb4_mul(a, gp_bb4_inv(a)), gp_bb4_of(1));
-        assert_same(
-            gp_bb4_pow(gp_bb4_add(a, b), GP_BABYBEAR_P),
-            gp_bb4_sub(gp_bb4_pow(a, GP_BABYBEAR_P), gp_bb4_pow(gp_bb4_neg(b), GP_BABYBEAR_P)));
-    }
-}
 
 /* A naive prover: whole tables, and every round's polynomial at every point. */
 static struct {
@@ -281,7 +254,6 @@ static void test_gkr(void) {
 }
 
 const test_case SUMCHECK_CASES[] = {
-    {"sumcheck: the extension", test_extension},
     {"sumcheck: products", test_product},
     {"sumcheck: tables", test_tables},
     {"sumcheck: eq factored out", test_eq_round},

@@ -2,6 +2,7 @@
 #ifndef GPUPROVE_TESTS_UNIT_H
 #define GPUPROVE_TESTS_UNIT_H
 
+#include "gpuprove/babybear.h"
 #include "gpuprove/field.h"
 #include "gpuprove/util.h"
 
@@ -20,7 +21,7 @@ typedef struct {
 extern const test_case FIELD_CASES[], G1_CASES[], KECCAK_CASES[], U256_CASES[], TOWER_CASES[],
     PAIRING_CASES[], EXPR_CASES[], ARENA_CASES[], SHARD_CASES[], SHARD_TRANSFORM_CASES[];
 extern const test_case POSEIDON2_CASES[], CACHE_CASES[], SHARD_MATRIX_CASES[], SHARD_ORACLE_CASES[];
-extern const test_case SUMCHECK_CASES[];
+extern const test_case SUMCHECK_CASES[], SMALL_FIELD_CASES[];
 
 /* For two values of one type without padding. */
 #define assert_same(a, b)                                                                          \
@@ -34,6 +35,7 @@ extern const test_case SUMCHECK_CASES[];
 gp_fr random_fr(void);
 gp_fq random_fq(void);
 gp_u256 random_u256(void);
+gp_bb4 random_quartic(void);
 size_t random_below(size_t bound);
 /* Decimal, or hexadecimal after 0x. */
 gp_u256 number(const char *text);
