@@ -12,7 +12,10 @@ namespace {
 constexpr unsigned THREADS = 512, ITEMS_PER_THREAD = 16;
 constexpr uint32_t LOCAL_BINS = 2048, NO_BUCKET = UINT32_MAX;
 constexpr unsigned MAX_FINE_BITS = 10, LARGE_TILE_BITS = 21;
-static_assert(1U << (MAX_WINDOW_BITS - 1 - MAX_FINE_BITS) <= LOCAL_BINS, "a window's groups fit");
+constexpr size_t MAX_WINDOW_GROUPS = 1U << (MAX_WINDOW_BITS - 1 - MAX_FINE_BITS);
+constexpr size_t MAX_GROUPS = (253 / MAX_WINDOW_BITS + 1) * MAX_WINDOW_GROUPS;
+static_assert(MAX_WINDOW_GROUPS <= LOCAL_BINS, "a window's groups fit");
+static_assert(MAX_GROUPS * sizeof(uint32_t) <= Context::LEAST_SHARED_LIMIT, "all fit any card");
 
 /* Calls take(w, digit) for each window, with the digit's sign in the bit NEGATIVE. A scalar above r
  * / 2 is negated, so that small negative ones have few digits too. */
@@ -117,10 +120,12 @@ struct alignas(uint2) Shared {
     uint32_t moves[LOCAL_BINS];  /* from a place in `staged` to one in the output */
     uint32_t total;
 
-    static size_t bytes(unsigned threads) {
+    static constexpr size_t bytes(unsigned threads) {
         return sizeof(Shared) + threads * ITEMS_PER_THREAD * sizeof(uint2);
     }
 };
+
+static_assert(Shared::bytes(THREADS) <= Context::LEAST_SHARED_LIMIT, "a small tile fits any card");
 
 /* No load is conditional, so all are in flight at once. */
 template <class Level>

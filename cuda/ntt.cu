@@ -144,6 +144,10 @@ void plan_caching(const Context &c, Pass<F> &pass, size_t tile_bytes) {
 template <class F, unsigned LOG_ROWS = sizeof(F) < 32 ? Shape<F>::MAX_LOG_ROWS : 0>
 void run_pass(Context &c, F *out, size_t count, const Source<F> &source, Pass<F> pass) {
     using Tile = Shape<F, LOG_ROWS>;
+    constexpr size_t ROW_BYTES = (Tile::LANES + Tile::PADDING) * sizeof(F);
+    static_assert(ROW_BYTES << (LOG_ROWS ? LOG_ROWS : Tile::FIXED_FROM - 1) <=
+                      Context::LEAST_SHARED_LIMIT,
+                  "a tile fits any card");
     if (LOG_ROWS && pass.log_rows != LOG_ROWS)
         return run_pass<F, (LOG_ROWS > Tile::FIXED_FROM ? LOG_ROWS - 1 : 0)>(c, out, count, source,
                                                                              pass);
@@ -152,7 +156,7 @@ void run_pass(Context &c, F *out, size_t count, const Source<F> &source, Pass<F>
     const dim3 grid(unsigned(gp_div_up(lanes >> pass.log_stripes, Tile::LANES)),
                     1U << pass.log_stripes);
     const unsigned threads = unsigned(Tile::LANES * gp_div_up(rows, Rows<F>::HELD));
-    const size_t shared_bytes = rows * (Tile::LANES + Tile::PADDING) * sizeof(F);
+    const size_t shared_bytes = rows * ROW_BYTES;
     if (pass.log_span == 0)
         c.launch(first_pass<F, LOG_ROWS>, grid, threads, shared_bytes, out, source, pass, lanes);
     else
