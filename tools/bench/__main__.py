@@ -1,4 +1,4 @@
-"""Benchmarks gpuprove on circuits that `tools/conformance.sh circom compile` has compiled."""
+"""Benchmarks gpuprove. run, snarkjs and tile need `tools/conformance.sh circom compile` first."""
 
 import argparse
 import itertools
@@ -12,7 +12,9 @@ import chart
 import inputs
 import results
 import spans
+import survey
 import versus_snarkjs
+import workloads
 from programs import BenchError, Gpuprove
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -78,6 +80,30 @@ def command_exported(args: argparse.Namespace) -> int:
     return 0
 
 
+def command_commands(args: argparse.Namespace) -> int:
+    gpuprove = Gpuprove(args.gpuprove.resolve(), on_devices(args).options)
+    tiny = ROOT / "testdata/tiny/circuit.r1cs"
+    measured: survey.Survey = {}
+    failed = False
+    with tempfile.TemporaryDirectory(dir=args.work) as folder:
+        os.environ["XDG_CACHE_HOME"] = str((args.inputs or Path(folder)).resolve())
+        work = Path(os.environ["XDG_CACHE_HOME"])
+        survey.prepare(args.workloads, args.sizes, work)
+        for name, size in itertools.product(args.workloads, args.sizes):
+            note(f"{name} at {size}")
+            try:
+                timed = survey.measure(gpuprove, name, size, work, args.skip, args.repeats, tiny)
+                for label, log_n, figures in timed:
+                    measured.setdefault(label, {})[log_n] = figures
+            except BenchError as error:
+                note(error)
+                failed = True
+            if args.json:
+                results.save(measured, args.json)
+    print(results.table(survey.columns(measured)))
+    return int(failed)
+
+
 def command_snarkjs(args: argparse.Namespace) -> int:
     gpuprove = Gpuprove(args.gpuprove, ["--devices", "cpu"])
     with tempfile.TemporaryDirectory(dir=args.work) as folder:
@@ -133,10 +159,13 @@ def parse_arguments() -> argparse.Namespace:
     option("--json", type=Path, metavar="FILE", help="also save the figures here")
     option("--work", type=Path, metavar="DIR", help="where the temporary files go")
 
-    proved = argparse.ArgumentParser(add_help=False, parents=[timed])
-    option = proved.add_argument
+    placed = argparse.ArgumentParser(add_help=False, parents=[timed])
+    option = placed.add_argument
     option("--devices", default=os.environ.get("GPUPROVE_DEVICES", "auto"), help="as for gpuprove")
     option("--memory-limit", metavar="SIZE", help="as for gpuprove")
+
+    proved = argparse.ArgumentParser(add_help=False, parents=[placed])
+    option = proved.add_argument
     option("--repeats", type=count, default=3, help="cold proofs; 0 for none")
     option("--warm-proofs", type=count, default=WARM_PROOFS, help="proofs in the batch; 0 for none")
 
@@ -158,6 +187,14 @@ def parse_arguments() -> argparse.Namespace:
     option("--alone", type=count, default=0, metavar="N", help="also time N proofs, one at a time")
     option("--srs", type=Path, metavar="FILE", help="as for gpuprove")
     option("--insecure-test-srs", action="store_true", help="as for gpuprove")
+
+    names = [*workloads.WORKLOADS]
+    option = command("commands", placed, "time every command, and flag its growth").add_argument
+    option("--sizes", type=positive, nargs="+", default=[10, 18, 21], help="log2 of PLONK's rows")
+    option("--workloads", choices=names, nargs="+", default=names, metavar="NAME", help="inputs")
+    option("--skip", metavar="REGEX", help="steps to leave out, such as 'zkey|plonk: dump'")
+    option("--repeats", type=positive, default=1, help="runs of each step; the fastest counts")
+    option("--inputs", type=Path, metavar="DIR", help="keep the inputs and the kernel cache here")
 
     option = command("snarkjs", timed, "time snarkjs beside gpuprove on the CPU").add_argument
     option("ptau", type=Path, help="a prepared .ptau of power 16, or 19 for fflonk")
@@ -181,6 +218,7 @@ def main() -> int:
     commands = {
         "run": command_run,
         "exported": command_exported,
+        "commands": command_commands,
         "snarkjs": command_snarkjs,
         "tile": command_tile,
         "chart": command_chart,

@@ -21,18 +21,20 @@ class BenchError(Exception):
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     peak_host_bytes: int
     output: str
 
 
-def run(*command: Argument, stdin: str = "") -> Run:
-    """Times a whole process, which must succeed.
+def run(*command: Argument, stdin: str = "", keep: bool = True) -> Run:
+    """Times a whole process, which must succeed. Its standard output is lost unless we `keep` it.
 
     Linux never puts a child's peak memory below its parent's, here about 30 MiB.
     """
     with tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        stdout = log if keep else subprocess.DEVNULL
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=stdout, stderr=log)
         assert process.stdin
         with process.stdin:
             process.stdin.write(stdin.encode())
@@ -44,7 +46,7 @@ def run(*command: Argument, stdin: str = "") -> Run:
     if process.returncode != 0:
         line = shlex.join(map(str, command))
         raise BenchError(f"{line} exited with {process.returncode}:\n{output.rstrip()}")
-    return Run(seconds, usage.ru_maxrss * 1024, output)
+    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output)
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,13 @@ class Gpuprove:
         return run(self.program, *arguments, *self.options, stdin=stdin)
 
     def report(self, *arguments: Argument, stdin: str = "") -> dict[str, Any]:
-        """The command's --report, with "seconds" covering the whole process."""
+        """The command's --report, with "seconds" and "cpu_seconds" covering the whole process."""
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "report.json")
-            seconds = self.run(*arguments, "--report", path, stdin=stdin).seconds
-            return {**json.loads(path.read_text()), "seconds": seconds}
+            command = (self.program, *arguments, "--report", path, *self.options)
+            whole = run(*command, stdin=stdin, keep=False)
+            times = {"seconds": whole.seconds, "cpu_seconds": whole.cpu_seconds}
+            return {**json.loads(path.read_text()), **times}
 
     def one_at_a_time(self, setup: Path, witnesses: Sequence[Path]) -> dict[str, Any]:
         """The --report of a co-process that gets each witness when the one before is done."""

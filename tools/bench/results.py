@@ -1,6 +1,7 @@
 """Measurements as columns of named figures, printed as a Markdown table or saved as JSON."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 # A figure's name ends in its unit, if it has one: "setup (s)".
@@ -44,5 +45,5 @@ def table(results: Results) -> str:
     return "\n".join(map(line, rows))
 
 
-def save(results: Results, path: Path) -> None:
+def save(results: Mapping[str, object], path: Path) -> None:
     path.write_text(json.dumps(results, indent=2) + "\n")
