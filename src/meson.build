@@ -180,7 +180,6 @@ core_sources = files(
     'scheme/swirl/whir.c',
     'scheme/swirl/wire.c',
     'scheme/swirl/witness.c',
-    'scheme/verifying.c',
     'scheme/zksync/assembly.c',
     'scheme/zksync/columns.c',
     'scheme/zksync/fflonk/fflonk.c',

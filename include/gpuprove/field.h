@@ -78,6 +78,8 @@ static inline uint32_t gp_u256_bits(gp_u256 a, unsigned first, unsigned count) {
 
 /* The root of unity of order 2^log_n that descends from GP_FR_GENERATOR; log_n <= 28. */
 gp_fr gp_fr_root(unsigned log_n);
+/* The one that descends from another generator. */
+gp_fr gp_fr_root_from(uint64_t generator, unsigned log_n);
 
 #ifdef __cplusplus
 }

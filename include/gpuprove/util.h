@@ -42,9 +42,8 @@ static inline size_t gp_reverse_bits(size_t a, unsigned bits) {
 
 /* Calls `task` for each i < count, each on a thread of its own if there are enough. */
 void gp_in_parallel(size_t count, void (*task)(void *context, size_t i), void *context);
-/* memcpy on several threads; one core moves a fifth of what PCIe carries. */
-void gp_parallel_copy(void *out, const void *in, size_t bytes);
-/* The same for n elements of `size` bytes, which lie the strides' numbers of elements apart. */
+/* Copies n elements of `size` bytes, which lie the strides' numbers of elements apart. It takes
+ * several threads, as one core moves a fifth of what PCIe carries. */
 void gp_strided_copy(void *out, size_t out_stride, const void *in, size_t in_stride, size_t n,
                      size_t size);
 

@@ -10,7 +10,7 @@ void gp_in_parallel(size_t count, void (*task)(void *context, size_t i), void *c
         task(context, i);
 }
 
-void gp_parallel_copy(void *out, const void *in, size_t bytes) {
+static void copy_dense(void *out, const void *in, size_t bytes) {
 #pragma omp parallel for if (bytes > 4 * PIECE)
     for (size_t at = 0; at < bytes; at += PIECE)
         memcpy((char *)out + at, (const char *)in + at, gp_min(PIECE, bytes - at));
@@ -26,7 +26,7 @@ copy_each(char *out, size_t out_stride, const char *in, size_t in_stride, size_t
 void gp_strided_copy(void *out, size_t out_stride, const void *in, size_t in_stride, size_t n,
                      size_t size) {
     if (out_stride == 1 && in_stride == 1) {
-        gp_parallel_copy(out, in, n * size);
+        copy_dense(out, in, n * size);
         return;
     }
     const size_t piece = PIECE / size;

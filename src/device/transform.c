@@ -6,9 +6,7 @@
 #include "device/internal.h"
 
 void gp_use_generator(gp_device *device, uint64_t generator) {
-    device->largest_root =
-        gp_element_root_from(GP_BN254, gp_element_from_u64(GP_BN254, generator), GP_FR_TWO_ADICITY)
-            .fr;
+    device->largest_root = gp_fr_root_from(generator, GP_FR_TWO_ADICITY);
 }
 
 gp_fr gp_domain_root(const gp_device *device, unsigned log_n) {

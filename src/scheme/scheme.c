@@ -46,3 +46,11 @@ gp_status gp_scheme_for(const gp_scheme **scheme, const gp_input *circuit, const
     return GP_FAIL(own ? GP_BAD_FILE : GP_USAGE, "%s: is %s, which %s does not take", circuit->name,
                    gp_description(circuit), (*scheme)->name);
 }
+
+gp_status gp_verdict(bool holds, const gp_document *key, const gp_document *proof) {
+    if (holds) return GP_OK;
+    return GP_FAIL(GP_INVALID,
+                   "%s: the proof is invalid for %s and these public inputs; is that the key of "
+                   "its circuit?",
+                   proof->name, key->name);
+}

@@ -1,4 +1,4 @@
-/* What a proof system provides. Commands reach a scheme only through this table. */
+/* What a proof system provides. Setup, proving and verifying reach it only through this table. */
 #ifndef GP_SCHEME_SCHEME_H
 #define GP_SCHEME_SCHEME_H
 
@@ -93,5 +93,8 @@ struct gp_scheme {
 gp_status gp_scheme_find(const gp_scheme **scheme, const char *name, const char *file);
 /* The scheme that a circuit file is for: `requested`, which may be NULL, or else the file's own. */
 gp_status gp_scheme_for(const gp_scheme **scheme, const gp_input *circuit, const char *requested);
+
+/* What `verify` returns: GP_OK, or GP_INVALID with a message that names both files. */
+gp_status gp_verdict(bool holds, const gp_document *key, const gp_document *proof);
 
 #endif

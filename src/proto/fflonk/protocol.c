@@ -9,8 +9,7 @@
 const gp_fflonk_group GP_FF_GROUP[GP_FF_GROUPS] = {{GP_FF_QL, 8}, {GP_FF_A, 4}, {GP_FF_Z, 3}};
 
 gp_fr gp_fflonk_root(const gp_fflonk_dialect *dialect, unsigned log_n) {
-    const gp_element generator = gp_element_from_u64(GP_BN254, dialect->generator);
-    return gp_element_root_from(GP_BN254, generator, log_n).fr;
+    return gp_fr_root_from(dialect->generator, log_n);
 }
 
 /* 3 * 0xaaaaaaab = 1 modulo 2^32. */

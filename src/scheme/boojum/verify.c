@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "scheme/boojum/protocol.h"
-#include "scheme/verifying.h"
+#include "scheme/scheme.h"
 
 void gp_boojum_absorb(gp_boojum_proof *proof, gp_sponge *sponge, const gp_boojum *b,
                       gp_boojum_oracle oracle, const gp_oracle *committed) {

@@ -3,7 +3,6 @@
 
 #include "proto/prism.h"
 #include "scheme/swirl/verifier.h"
-#include "scheme/verifying.h"
 
 static void absorb_trace(gp_duplex *transcript, const gp_swirl_trace *t,
                          const gp_swirl_proof *proof) {

@@ -5,7 +5,6 @@
 
 #include "proto/fflonk/prover.h"
 #include "scheme/circom/fflonk/dialect.h"
-#include "scheme/verifying.h"
 
 #define BLINDED_ROWS 2
 

@@ -3,7 +3,6 @@
 #include "proto/kzg.h"
 #include "proto/words.h"
 #include "scheme/circom/plonk/protocol.h"
-#include "scheme/verifying.h"
 
 static bool openings_hold(gp_plonk *p) {
     gp_plonk_draw_beta_gamma(p);

@@ -5,7 +5,6 @@
 
 #include "format/record/record.h"
 #include "proto/fflonk/prover.h"
-#include "scheme/verifying.h"
 #include "scheme/zksync/fflonk/dialect.h"
 
 /* C2 interleaves three parts, of which the longest has 3n coefficients. */

@@ -33,9 +33,7 @@ bool gp_zk_has(gp_features features, unsigned poly) {
 }
 
 gp_fr gp_zk_root(const gp_zk_plonk *p) {
-    return gp_element_root_from(GP_BN254, gp_element_from_u64(GP_BN254, GP_ZKSYNC_GENERATOR),
-                                p->log_n)
-        .fr;
+    return gp_fr_root_from(GP_ZKSYNC_GENERATOR, p->log_n);
 }
 
 static void absorb(gp_zk_plonk *p, unsigned first, unsigned count) {

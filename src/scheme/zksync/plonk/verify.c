@@ -2,7 +2,6 @@
 
 #include "format/record/record.h"
 #include "proto/kzg.h"
-#include "scheme/verifying.h"
 #include "scheme/zksync/plonk/protocol.h"
 
 static bool holds(gp_zk_plonk *p) {
