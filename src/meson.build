@@ -141,6 +141,7 @@ core_sources = files(
     'scheme/circom/plonk/verify.c',
     'scheme/circom/store.c',
     'scheme/circom/witness.c',
+    'scheme/estimate.c',
     'scheme/jobs/merkle_job.c',
     'scheme/jobs/msm_job.c',
     'scheme/jobs/ntt_job.c',

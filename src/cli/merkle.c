@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "cli/vectors.h"
+#include "scheme/estimate.h"
 #include "scheme/jobs/merkle_job.h"
 
 enum { MAX_LOG_LEAVES = 31, MAX_FACTOR = 1024, MAX_CAP = 1 << 16, MAX_COLUMNS = 1 << 16 };
@@ -40,6 +41,7 @@ static gp_status read_columns(gp_merkle_job *job, gp_run *run, size_t columns) {
         gp_vector *vector = &run->vectors[i];
         GP_TRY(gp_run_read_values(run, vector, run->files[i], GP_GOLDILOCKS));
         GP_TRY(gp_column_size(&job->log_n, vector, GP_GOLDILOCKS, columns));
+        gp_weigh_trees(run->device, job->shape.hash, job->count * vector->count << job->log_blowup);
         if (vector->count != run->vectors->count)
             return GP_BAD_INPUT(&vector->input, "has %zu values, but %s has %zu", vector->count,
                                 run->vectors->input.name, run->vectors->count);

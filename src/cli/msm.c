@@ -4,14 +4,18 @@
 
 #include "base/log.h"
 #include "cli/vectors.h"
+#include "scheme/estimate.h"
 #include "scheme/jobs/msm_job.h"
 
 /* The run's first vector is the points, and the others are scalars. */
 static gp_status read_scalars(gp_run *run, char *const *paths, size_t count) {
     GP_TRY(gp_run_start_vectors(run, 1 + count));
     gp_stage("read scalars");
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0, values = 0; k < count; k++) {
         GP_TRY(gp_run_read_values(run, &run->vectors[1 + k], paths[k], GP_BN254));
+        values += run->vectors[1 + k].count;
+        gp_weigh_msms(run->device, values);
+    }
     return GP_OK;
 }
 

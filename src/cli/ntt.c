@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "cli/vectors.h"
+#include "scheme/estimate.h"
 #include "scheme/jobs/ntt_job.h"
 
 typedef struct {
@@ -99,8 +100,11 @@ static gp_status run_ntt(gp_run *run) {
                       .columns = r.columns,
                       .writer = &run->writer};
     GP_TRY(make_steps(&job, &r, &vector->input, log_n));
-    GP_TRY(gp_run_open_result(run, gp_values_of(r.field),
-                              job.columns << job.steps[job.step_count - 1].log_n));
+    const unsigned log_out = job.steps[job.step_count - 1].log_n;
+    const size_t count = job.columns << log_out,
+                 earlier = (job.step_count - 1) * job.columns * job.length;
+    gp_weigh_ntts(run->device, (count + earlier) * gp_facts(r.field).size, log_out);
+    GP_TRY(gp_run_open_result(run, gp_values_of(r.field), count));
     GP_TRY(gp_ntt_job_run(run->device, &job));
     return gp_run_close_result(run);
 }

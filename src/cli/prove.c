@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/log.h"
@@ -9,6 +10,7 @@
 #include "cli/secret.h"
 #include "cli/signals.h"
 #include "scheme/batch.h"
+#include "scheme/estimate.h"
 
 typedef struct {
     gp_run *run;
@@ -147,6 +149,15 @@ static gp_status claim_files(const gp_run *run) {
     return gp_claim_output(options->value[GP_OPT_PUBLIC], "the public inputs", GP_WRITES_PLAIN);
 }
 
+/* Of this shard's files on the command line. */
+static size_t witness_bytes(const proving *p) {
+    size_t bytes = 0;
+    struct stat file;
+    for (size_t i = 1 + p->shard; i < p->run->file_count; i += p->shards)
+        if (stat(p->run->files[i], &file) == 0) bytes += (size_t)file.st_size;
+    return bytes;
+}
+
 static gp_status run_prove(gp_run *run) {
     const gp_options *options = &run->options;
     const gp_input *input;
@@ -160,7 +171,11 @@ static gp_status run_prove(gp_run *run) {
     if (secret) GP_TRY(gp_secret_open(&p.sealing, secret, options->value[GP_OPT_OUT_DIR]));
     run->options.device.overlaps = run->file_count != 2;
     GP_TRY(gp_device_open(&run->device, &options->device));
+    gp_weigh_input(run->device, input->content.size + witness_bytes(&p));
     GP_TRY(gp_setup_open(&run->setup, input));
+    /* The first witness of a list tells nothing of the sizes of the others. */
+    if (run->setup.circuit->scheme->shaped && options->value[GP_OPT_BATCH])
+        gp_device_want_gpu(run->device);
     GP_TRY(gp_document_check_path(options->value[GP_OPT_OUTPUT], run->setup.circuit->scheme->name));
     if (options->insecure_seed && !run->setup.circuit->scheme->transparent)
         gp_log(GP_WARNING, "with --insecure-seed a proof does not hide its witness");

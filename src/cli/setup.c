@@ -1,5 +1,6 @@
 #include "base/log.h"
 #include "cli/command.h"
+#include "scheme/estimate.h"
 
 static gp_status check_srs_options(const gp_options *options, const gp_input *circuit,
                                    const gp_scheme *own) {
@@ -58,6 +59,12 @@ static void tell_size(const gp_circuit *circuit) {
                gp_ptau_power_for(circuit->srs_points));
 }
 
+/* Nearly all of a .zkey is derived from the rest. */
+static size_t bytes_to_import(const gp_input *circuit, const gp_input *hints) {
+    const size_t bytes = circuit->content.size + (hints ? hints->content.size : 0);
+    return gp_identify(circuit) == GP_FILE_ZKEY ? bytes / 16 : bytes;
+}
+
 static gp_status run_setup(gp_run *run) {
     const gp_options *options = &run->options;
     const gp_input *circuit_file, *hints_file = NULL, *srs_file = NULL;
@@ -77,6 +84,7 @@ static gp_status run_setup(gp_run *run) {
     GP_TRY(gp_document_check_path(key_path, scheme->name));
 
     GP_TRY(gp_device_open(&run->device, &options->device));
+    gp_weigh_input(run->device, bytes_to_import(circuit_file, hints_file));
     GP_TRY(gp_setup_import(&run->setup, scheme, circuit_file));
     if (hints_file) GP_TRY(scheme->import_hints(run->setup.circuit, hints_file));
     tell_size(run->setup.circuit);

@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "cli/vectors.h"
+#include "scheme/estimate.h"
 #include "scheme/swirl/stack.h"
 
 static gp_status parse_bits(unsigned *bits, const gp_options *options, gp_option option,
@@ -53,6 +54,10 @@ static gp_status commit(gp_run *run, gp_swirl_parameters p, size_t columns, gp_h
     GP_TRY(parse_bits(&n_stack, options, GP_OPT_N_STACK, 0, GP_SWIRL_MAX_LOG_DOMAIN));
     GP_TRY(read_traces(traces, run, columns));
     GP_TRY(choose_height(&p, options->value[GP_OPT_N_STACK] ? &n_stack : NULL, traces->log_height));
+    size_t cells = 0;
+    for (size_t i = 0; i < run->vector_count; i++)
+        cells += run->vectors[i].count;
+    gp_weigh_trees(run->device, p.hash, gp_swirl_width(&p, cells) << (p.log_height + p.log_blowup));
     gp_digest root;
     GP_TRY(gp_swirl_root(&root, run->device, &p, traces, run->file_count));
     return gp_run_write_digests(run, p.hash, &root, 1);

@@ -80,12 +80,28 @@ static gp_status new_device(gp_device **out, const gp_device_options *options) {
     return GP_OK;
 }
 
+static void begin_start(gp_device *device) {
+    const int error = pthread_create(&device->starter, NULL, start, device);
+    device->starting = !error;
+    device->undecided = false;
+    if (error)
+        gp_device_note(device, GP_FAIL(GP_DEVICE, "cannot start a thread: %s", strerror(error)));
+}
+
 gp_status gp_device_open(gp_device **out, const gp_device_options *options) {
     GP_TRY(new_device(out, options));
     if (!options->overlaps && options->count < 2) gp_cuda_forgo_overlap();
-    const int error = pthread_create(&(*out)->starter, NULL, start, *out);
-    (*out)->starting = !error;
-    return error ? GP_FAIL(GP_DEVICE, "cannot start a thread: %s", strerror(error)) : GP_OK;
+    (*out)->undecided = true;
+    if (options->count) begin_start(*out);
+    return GP_OK;
+}
+
+bool gp_device_is_undecided(const gp_device *device) {
+    return device->undecided;
+}
+
+void gp_device_want_gpu(gp_device *device) {
+    if (device->undecided) begin_start(device);
 }
 
 gp_status gp_device_alone(gp_device **out, gp_device *device, size_t shard) {
@@ -99,6 +115,11 @@ gp_status gp_device_alone(gp_device **out, gp_device *device, size_t shard) {
 }
 
 gp_status gp_device_ready(gp_device *device) {
+    if (device->undecided) {
+        gp_log(GP_DETAIL, "using the CPU: it should finish before a GPU would be ready");
+        device->options.choices[device->options.count++] = GP_DEVICE_CPU;
+        begin_start(device);
+    }
     if (device->starting) {
         gp_stage("start device");
         pthread_join(device->starter, NULL);

@@ -23,7 +23,7 @@ typedef struct gp_device gp_device;
 
 typedef struct {
     int choices[GP_MAX_SHARDS]; /* all GP_DEVICE_CPU, or all numbers of GPUs */
-    size_t count;               /* 0 for the first usable GPU, or else the CPU */
+    size_t count;               /* 0 to leave the choice to the job */
     size_t memory_limit;        /* for each shard; 0 for none */
     bool overlaps;              /* whether one task's copies are to run beside another's */
 } gp_device_options;
@@ -44,8 +44,12 @@ typedef struct {
 /* Tries out the CPU or one GPU. */
 gp_status gp_device_probe(gp_device_info *info, int choice);
 
-/* Starts the device on another thread, as CUDA takes a quarter of a second to come up. */
+/* Starts the device on another thread, as CUDA takes a quarter of a second to come up. If the
+ * options name none, it stays undecided, and becomes the CPU once it is needed. */
 gp_status gp_device_open(gp_device **out, const gp_device_options *options);
+bool gp_device_is_undecided(const gp_device *device);
+/* Starts an undecided device as the first usable GPU, or else as the CPU, and then tells why. */
+void gp_device_want_gpu(gp_device *device);
 /* 0 until the device is ready. */
 size_t gp_device_shard_count(const gp_device *device);
 gp_shard_usage gp_device_usage(const gp_device *device, size_t shard);

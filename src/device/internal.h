@@ -43,7 +43,7 @@ typedef struct {
 struct gp_device {
     gp_device_options options;
     pthread_t starter;
-    bool starting, measured;
+    bool undecided, starting, measured;
     char fallback[GP_MESSAGE_SIZE]; /* why the CPU was chosen */
     gp_shard *shards, own_shards[GP_MAX_SHARDS];
     size_t shard_count;

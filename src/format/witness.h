@@ -15,8 +15,9 @@ typedef struct {
     void *reduced;     /* the values, if the file's could not serve; owned */
 
     /* Only where witnesses differ in shape: */
-    size_t room;   /* the values that it takes on the device, of which `values` are the first */
-    void *details; /* its scheme's own */
+    size_t room;      /* the values that it takes on the device, of which `values` are the first */
+    size_t committed; /* about how many values the leaves of its proof hold */
+    void *details;    /* its scheme's own */
     void (*free_details)(void *details);
 } gp_witness;
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "scheme/estimate.h"
 
 /* The first `count` of `shards`. On failure, the last lane is the one that failed. */
 static gp_status open_apart(gp_lanes *lanes, const gp_prover *whole, const size_t *shards,
@@ -50,6 +51,7 @@ static bool open_those_that_fit(gp_lanes *lanes, const gp_prover *whole, int thr
 
 gp_status gp_lanes_open(gp_lanes *lanes, const gp_prover *whole, bool split) {
     lanes->whole = whole->device;
+    gp_weigh_proofs(whole);
     gp_circuit *circuit = whole->setup->circuit;
     if (circuit->scheme->foresee && whole->model) {
         gp_stage("build graphs");

@@ -24,6 +24,11 @@ typedef struct {
     size_t srs_points;   /* how many it needs */
     bool wants_lagrange; /* whether its SRS must have Lagrange points */
     gp_srs srs;          /* without points until the circuit has one */
+    /* Of a transparent scheme: about how many values its leaves hold, for estimates of work. */
+    struct {
+        gp_hash hash;
+        size_t setup, proof; /* a shaped scheme's witness tells the second */
+    } trees;
 } gp_circuit;
 
 /* A gp_witness on the device: plain integers, and its indices or NULL. A shaped scheme has `cells`

@@ -20,8 +20,9 @@ def test_a_named_gpu_that_is_missing_is_an_error(tiny, command):
     tiny.refuses(*command, "--devices", 0, env=NO_GPU, status=DEVICE, saying="GPU|CUDA")
 
 
-def test_auto_says_when_it_takes_the_cpu(tiny):
-    assert "CPU" in tiny.run(*PROVE, "--devices", "auto", env=NO_GPU).stderr
+def test_auto_says_when_it_lacks_the_gpu_that_it_wants(tiny):
+    batch = ("prove", "circuit.setup", "--batch", "-", "--devices", "auto")
+    assert "using the CPU" in tiny.run(*batch, stdin=b"witness.wtns\n", env=NO_GPU).stderr
     assert tiny.accepts("circuit.vk", "witness.proof")
 
 

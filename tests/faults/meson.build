@@ -14,6 +14,7 @@ gpuprove_emulated = executable(
 rigged_tests = {
     'kernel faults': [gpuprove_faulty, 'test_kernel_faults.py'],
     'gpu faults': [gpuprove_emulated, 'test_gpu_faults.py'],
+    'choice of device, emulated': [gpuprove_emulated, 'test_auto.py'],
     'several cards, emulated': [gpuprove_emulated, 'test_cards.py'],
     'compiled gates, emulated': [gpuprove_emulated, 'test_compiled_gates.py'],
 }

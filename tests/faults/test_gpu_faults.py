@@ -8,6 +8,9 @@ from program import DEVICE, emulating
 
 PROVE = ("prove", "circuit.setup", "witness.wtns", "--insecure-seed", 1, "-o", "out.proof")
 MIB = 2**20
+# A piped batch has no known end, so it wants a GPU however small its proofs are.
+PIPED = ("prove", "circuit.setup", "--batch", "-", "--insecure-seed", 1, "--out-dir", "out")
+PATHS = b"witness.wtns\n"
 
 
 unusable = pytest.mark.parametrize(
@@ -29,9 +32,9 @@ def test_a_named_gpu_is_refused_with_the_cause(tiny, settings, cause):
 
 @unusable
 def test_auto_takes_the_cpu_and_gives_the_cause(tiny, settings, cause):
-    messages = tiny.run(*PROVE, "--devices", "auto", env=emulating(**settings)).stderr
+    messages = tiny.run(*PIPED, "--devices", "auto", stdin=PATHS, env=emulating(**settings)).stderr
     assert re.search(f"using the CPU: .*{cause}", messages)
-    assert tiny.read("out.proof") == tiny.read("witness.proof")
+    assert tiny.read("out/witness.proof") == tiny.read("witness.proof")
 
 
 @unusable
@@ -46,15 +49,15 @@ def test_a_number_beyond_the_last_gpu(tiny):
 
 
 def test_auto_takes_a_working_gpu_and_writes_what_the_cpu_does(tiny):
-    assert "GPU 0 (emulator)" in tiny.run(*PROVE, "--devices", "auto").stderr
-    assert tiny.read("out.proof") == tiny.read("witness.proof")
+    assert "GPU 0 (emulator)" in tiny.run(*PIPED, "--devices", "auto", stdin=PATHS).stderr
+    assert tiny.read("out/witness.proof") == tiny.read("witness.proof")
 
 
 @pytest.mark.parametrize("devices", ["auto", 0])
 def test_a_full_gpu_is_refused_with_the_bytes_needed_and_free(tiny, devices):
     saying = r"\(emulator\): not enough memory: \d+ bytes .* needed, but 1048576 .* free"
     full = emulating(free_bytes=MIB)
-    tiny.refuses(*PROVE, "--devices", devices, env=full, status=DEVICE, saying=saying)
+    tiny.refuses(*PIPED, "--devices", devices, env=full, status=DEVICE, saying=saying)
 
 
 def test_many_proofs_fit_a_gpu_with_the_room_that_one_asks_for(tiny):

@@ -15,6 +15,10 @@ static gp_status read_columns(gp_boojum_circuit *c, const gp_container *file) {
     c->base.gates = gp_boojum_rows(b);
     c->base.publics = b->public_count;
     c->base.witness_indices = b->table_rows;
+    const size_t leaves = gp_boojum_rows(b) << b->fri.log_blowup, *widths = b->widths;
+    c->base.trees.hash = b->fri.shape.hash;
+    c->base.trees.setup = leaves * widths[GP_SETUP];
+    c->base.trees.proof = leaves * (widths[GP_WITNESS] + widths[GP_STAGE_2] + widths[GP_QUOTIENT]);
 
     size_t count = GP_ANY_LENGTH;
     GP_TRY(gp_take_words(&c->patterns, &count, from, "patterns"));

@@ -16,10 +16,14 @@ static gp_status read_preprocessed(gp_swirl_circuit *c, const gp_container *file
     const gp_swirl_key *key = &c->key;
     c->base.log_n = key->parameters.log_height;
     c->base.airs = key->air_count;
+    c->base.trees.hash = key->parameters.hash;
     size_t count = 0;
     for (size_t id = 0; id < key->air_count; id++) {
         c->base.publics += key->airs[id].public_count;
-        count += preprocessed_cells(&key->airs[id]);
+        const size_t own = preprocessed_cells(&key->airs[id]);
+        count += own;
+        c->base.trees.setup += gp_swirl_width(&key->parameters, own)
+                               << (c->base.log_n + key->parameters.log_blowup);
     }
     const gp_bb *cells;
     GP_TRY(gp_take_small(&cells, &count, (gp_sections){file, &c->sections}, "preprocessed"));

@@ -113,7 +113,10 @@ static gp_status read_common(gp_witness *witness, gp_swirl_witness *w, gp_sectio
     const size_t bad = in_range ? count : gp_first_unreduced_small(cells, count);
     if (bad < count) return out_of_range(w, bad);
     witness->values = (const uint8_t *)cells;
-    witness->room = s->widths[0] << s->key->parameters.log_height;
+    const gp_swirl_parameters *p = &s->key->parameters;
+    witness->room = s->widths[0] << p->log_height;
+    /* WHIR's codewords together are as one column of the extension. */
+    witness->committed = (s->total_width + 4) << (p->log_height + p->log_blowup);
 
     w->rest = calloc(s->common_cells - witness->count + 1, sizeof *w->rest);
     if (!w->rest) return GP_NO_MEMORY();
