@@ -63,7 +63,7 @@ check_schemes() {
     zksync_proves zksync-plonk lookup
     zksync_proves zksync-fflonk fflonk-plain
     proves boojum boojum/lookup.witness.zst boojum/lookup.circuit.zst --hints boojum/lookup.hints.zst
-    proves swirl swirl/mixture-3.witness.zst swirl/mixture-3.circuit.zst
+    proves swirl swirl/tall-pair.witness.zst swirl/tall-pair.circuit.zst
 }
 
 check_manuals() {

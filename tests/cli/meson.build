@@ -28,7 +28,7 @@ if get_option('b_sanitize') == 'none'
         pytest,
         args: [
             pytest_arguments,
-            '-k=not test_swirl or shapes or outgrows or mixture or degree',
+            '-k=not test_swirl or shapes or outgrows or mixture or degree or tall',
             files('test_shards.py', 'test_boojum.py', 'test_swirl.py'),
         ],
         env: {'GPUPROVE': gpuprove_checked.full_path()},

@@ -1,24 +1,40 @@
-"""Boojum on emulated cards, whose gates are compiled and cached as a GPU's are."""
+"""Boojum and SWIRL on emulated cards, whose kernels are compiled and cached as a GPU's are."""
 
 import subprocess
 
-from boojum import PROVE, Fixture
-from program import DEVICE, DONE, TIMEOUT, emulating
+import pytest
 
-LOOKUP = Fixture("lookup")
+import boojum
+import swirl
+from boojum import PROVE
+from program import DEVICE, DONE, TIMEOUT, emulating
 
 
 def machine(cache, **settings):
     return emulating(**settings) | {"XDG_CACHE_HOME": str(cache)}
 
 
-def test_kernels_are_compiled_once_and_again_if_damaged(cli, tmp_path_factory):
+def set_up_boojum(cli):
+    boojum.Fixture("lookup").set_up(cli)
+
+
+def set_up_swirl(cli):
+    """One small AIR, with the fewest rows that are not left to the interpreter."""
+    fixture = swirl.Fixture("fib-5")
+    cli.write("c.circuit", bytes(fixture.circuit.described(n_stack=11)))
+    cli.write("c.witness", fixture.witness_of({0: swirl.fibonacci(2**13)}))
+    cli.run(*swirl.SETUP)
+
+
+@pytest.mark.parametrize("set_up", [set_up_boojum, set_up_swirl])
+def test_kernels_are_compiled_once_and_again_if_damaged(cli, tmp_path_factory, set_up):
     cache = tmp_path_factory.mktemp("cache")
-    LOOKUP.set_up(cli)
+    set_up(cli)
+    expected = cli.run(*PROVE, "--devices", "cpu", "-o", "-").stdout
 
     def proves(devices, **settings):
         cli.run(*PROVE, "--devices", devices, env=machine(cache, cards=2, **settings))
-        return cli.body("c.proof") == LOOKUP.file("proof.bin")
+        return cli.read("c.proof") == expected
 
     # Two provers share the cold cache, and the proof's name.
     rival_line = cli.command(*PROVE, "--devices", 0)

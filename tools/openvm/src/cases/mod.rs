@@ -86,6 +86,7 @@ pub const CASES: &[Case] = &[
     case("bn254-mixture", Mixture, 3, SMALL).bn254(),
     case("bn254-random", Random(4), 7, Odd([2, 6, 4], 4, 2, 0)).bn254().seed(8),
     case("tall", Random(12), 13, Like(App)).seed(9),
+    case("tall-pair", Random(1), 13, Like(App)).seed(7),
     case("keccak", Keccak, 7, Like(App)),
     case("app", SelfInteractions, 12, Whole(App)),
     case("leaf", Interactions, 0, Whole(Leaf)),
