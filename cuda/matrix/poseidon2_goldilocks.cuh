@@ -1,8 +1,8 @@
-/* Poseidon2 over Goldilocks, a state to a thread.
+/* Poseidon2 over Goldilocks, a state to a thread. With f = 2^32, f^2 = f - 1 and f^3 = -1.
  *
- * A seventh power takes six factors of 1 / f^2 from its products, and their product is 1. So the
- * state stays plain, and yet is reduced in Montgomery's cheaper way. The linear layers work on
- * sums, which take in the next round's constants before they are reduced. */
+ * The linear layers work on halves that never carry into each other. Reductions leave out the
+ * carries that few values have, and note whether a value came near one; about one permutation in
+ * 15,000 is then done again, exactly. */
 #ifndef GP_CUDA_MATRIX_POSEIDON2_GOLDILOCKS_CUH
 #define GP_CUDA_MATRIX_POSEIDON2_GOLDILOCKS_CUH
 
@@ -11,164 +11,255 @@
 
 namespace gp {
 
-/* low + f high, for the partial rounds: sums of these have no carries between their words. */
+/* low + f high. */
 struct Halves {
     uint64_t low, high;
 
-    GP_WORD_FN Halves operator+(Halves b) const {
-        return {low + b.low, high + b.high};
+    __host__ __device__ static constexpr Halves of(Word a) {
+        return {a.low, a.high};
     }
 
-    /* Each below 3f again, and worth f - 1 more. */
+    /* Below 3f, and worth 2f more. */
+    static GP_WORD_FN Halves of(Product a) {
+        return {integer_of({a.low.low, 2}) - a.high.low - a.high.high,
+                uint64_t(a.low.high) + a.high.low};
+    }
+
+    /* Each below 3f again, and worth f more. */
     GP_WORD_FN Halves shrunk() const {
         const Word l = word_of(low), h = word_of(high);
-        return {uint64_t(l.low) + uint32_t(~h.high), uint64_t(l.high) + h.low + h.high};
+        return {integer_of({sub_cc(l.low, h.high), subc(0, ~0u)}),
+                uint64_t(l.high) + h.low + h.high};
     }
 
     /* For halves below 2^62. */
-    GP_WORD_FN Word reduced_with(Word constant) const {
-        const Word l = word_of(low + constant.low), h = word_of(high + constant.high);
+    GP_WORD_FN Word reduced() const {
+        const Word l = word_of(low), h = word_of(high);
         return reduce_raised({l.low, add_cc(l.high, h.low), addc(h.high, 1)});
+    }
+
+    /* This times 2^shift, plus b. Doubles take results below 2^53, whose bits are an integer's. */
+    template <bool BY_DOUBLES>
+    GP_WORD_FN Halves plus(Halves b, unsigned shift = 0) const {
+        const auto half = [&](uint64_t x, uint64_t y) -> uint64_t {
+            if (!BY_DOUBLES) return (x << shift) + y;
+            return __double_as_longlong(
+                fma(__longlong_as_double(x), double(1 << shift), __longlong_as_double(y)));
+        };
+        return {half(low, b.low), half(high, b.high)};
     }
 };
 
 struct GoldilocksConstants {
-    /* This much in a sum's top word outweighs any negative quotients. */
-    static constexpr uint32_t BIAS = 128;
-    /* Each is added after a linear layer, and also takes back what that layer's method added. */
-    Word full[2][GP_HALF_FULL_ROUNDS + 1][GP_GL_WIDTH], partial[GP_GL_PARTIAL_ROUNDS];
-    uint32_t factors[GP_GL_WIDTH];
+    static constexpr int WIDTH = GP_GL_WIDTH, HALF = GP_HALF_FULL_ROUNDS;
+    /* A round's constants are moved before the linear layer that precedes them. They also take
+     * back what Halves' methods add. */
+    Halves full[2 * HALF + 1][WIDTH] = {}, partial[GP_GL_PARTIAL_ROUNDS] = {},
+                           after_partial[WIDTH] = {};
+    uint32_t square_of_f = UINT32_MAX;
 
-    static constexpr gp_gl modulo_p(__uint128_t a) {
-        return gp_gl(a % GP_GOLDILOCKS_P);
+    struct Value {
+        __uint128_t of;
+
+        constexpr Value(__uint128_t a = 0) : of(a % GP_GOLDILOCKS_P) {}
+        constexpr Halves halves() const {
+            return Halves::of(word_of(uint64_t(of)));
+        }
+        constexpr Value operator+(Value b) const {
+            return of + b.of;
+        }
+        constexpr Value operator-(Value b) const {
+            return of + GP_GOLDILOCKS_P - b.of;
+        }
+        constexpr Value operator/(unsigned small) const {
+            __uint128_t multiple = of;
+            while (multiple % small)
+                multiple += GP_GOLDILOCKS_P;
+            return multiple / small;
+        }
+    };
+    static constexpr uint64_t F = uint64_t(1) << 32;
+
+    /* What the full rounds' layer takes to `count` values and zeros, less `added`. */
+    static constexpr void unmix(Halves *out, const gp_gl *values, int count, Value added) {
+        Value x[WIDTH] = {};
+        for (int i = 0; i < count; i++)
+            x[i] = values[i];
+        for (Value *s = x; s < x + WIDTH; s += 4) {
+            const Value d = s[0] - s[1], c = s[2] - s[3], a = (s[1] - c) / 4, b = (s[3] - d) / 4;
+            s[1] = (c - b) / 2;
+            s[3] = (d - a) / 2;
+            s[0] = a - s[1];
+            s[2] = b - s[3];
+        }
+        for (int i = 0; i < WIDTH; i++)
+            out[i] = (x[i] - (x[i % 4] + x[i % 4 + 4] + x[i % 4 + 8]) / 4 - added).halves();
     }
 
-    static constexpr Word less(gp_gl a, gp_gl b) {
-        return word_of(modulo_p(__uint128_t(a) + GP_GOLDILOCKS_P - b));
-    }
+    constexpr GoldilocksConstants() {
+        const gp_gl *middle = GP_GL_CONSTANTS + HALF * WIDTH, *rest = middle + GP_GL_PARTIAL_ROUNDS;
+        for (int r = 0; r < HALF; r++) {
+            unmix(full[r], GP_GL_CONSTANTS + r * WIDTH, WIDTH, r ? 2 * F : 0);
+            unmix(full[HALF + 1 + r], rest + (r + 1) * WIDTH, r + 1 < HALF ? WIDTH : 0, 2 * F);
+        }
+        unmix(full[HALF], middle, 1, 2 * F);
 
-    constexpr GoldilocksConstants() : full(), partial(), factors() {
-        constexpr int HALF = GP_HALF_FULL_ROUNDS * GP_GL_WIDTH;
-        const gp_gl *second_half = GP_GL_CONSTANTS + HALF + GP_GL_PARTIAL_ROUNDS;
-        for (int i = 0; i < HALF + GP_GL_WIDTH; i++) {
-            const int round = i / GP_GL_WIDTH, j = i % GP_GL_WIDTH;
-            full[0][round][j] = less(i <= HALF ? GP_GL_CONSTANTS[i] : 0, gp_gl(BIAS) * UINT32_MAX);
-            full[1][round][j] = less(i < HALF ? second_half[i] : 0, gp_gl(BIAS) * UINT32_MAX);
+        Value excess[WIDTH] = {};
+        for (int r = 0; r < GP_GL_PARTIAL_ROUNDS; r++) {
+            Value total;
+            for (int i = 1; i < WIDTH; i++)
+                total = total + (excess[i] = excess[i] + (r % 2 ? 0 : F));
+            const Value first = (Value(middle[r + 1]) - total) / ((1 << GP_GL_SHIFTS[0]) + 1);
+            partial[r] = (first - 2 * F).halves();
+            for (int i = 1; i < WIDTH; i++)
+                excess[i] = Value(excess[i].of << GP_GL_SHIFTS[i]) + total + first;
         }
-        gp_gl excess[GP_GL_WIDTH] = {};
-        for (int round = 0; round < GP_GL_PARTIAL_ROUNDS; round++) {
-            __uint128_t total = 0;
-            for (int i = 1; i < GP_GL_WIDTH; i++)
-                total += excess[i];
-            partial[round] = less(GP_GL_CONSTANTS[HALF + 1 + round], modulo_p(total));
-            for (int i = 1; i < GP_GL_WIDTH; i++)
-                excess[i] = modulo_p((__uint128_t(excess[i]) << GP_GL_SHIFTS[i]) + total +
-                                     (round % 2 ? UINT32_MAX : 0));
-        }
-        for (int i = 1; i < GP_GL_WIDTH; i++) {
-            full[1][0][i] = less(second_half[i], excess[i]);
-            factors[i] = 1u << GP_GL_SHIFTS[i];
-        }
+        for (int i = 1; i < WIDTH; i++)
+            after_partial[i] = (Value(rest[i]) - excess[i] - F).halves();
     }
 };
 
-/* Not const, or the compiler would turn the factors back into shifts. */
+/* Not const, or the compiler would split each product by f^2 in two. */
 static __constant__ GoldilocksConstants GOLDILOCKS_CONSTANTS;
 
+/* Cards with fast doubles run the linear layers on them. */
+template <bool BY_DOUBLES, bool EXACT>
+struct GoldilocksRounds {
+    static constexpr int WIDTH = GP_GL_WIDTH;
+    /* Every result was right, and below p, if no noted word came this near to f. */
+    static constexpr uint32_t MARGIN = 512;
+    Halves s[WIDTH];
+    uint32_t most = 0;
+
+    GP_WORD_FN void note(uint32_t a, uint32_t b) {
+        most = __vimax3_u32(most, a, b);
+    }
+
+    GP_WORD_FN bool sure() const {
+        return most < 0 - MARGIN;
+    }
+
+    /* 4. The high word is f - 1 if the result is wrong, and the caller notes it. */
+    static GP_WORD_FN Word reduced(Product a) {
+        if (EXACT) return Halves::of(a).reduced() - Word{0, 2};
+        Word out = a.low;
+        mad_cc(out.low, out.high, a.high.low, GOLDILOCKS_CONSTANTS.square_of_f);
+        const uint32_t high = addc(out.high, 0), top = addc(a.high.high, 0);
+        return {sub_cc(out.low, top), subc(high, 0)};
+    }
+
+    /* 3, for halves below MARGIN f / 2. */
+    GP_WORD_FN Word reduced(Halves a) {
+        if (EXACT) return a.reduced();
+        const Word l = word_of(a.low), h = word_of(a.high);
+        const Word out = {l.low - h.high, h.low + l.high + h.high};
+        note(out.low, h.low);
+        return out;
+    }
+
+    /* a^7 + addend + 2f */
+    GP_WORD_FN Halves seventh_power(Word a, Halves addend) {
+        const Word second = reduced(square(a)), third = reduced(product(second, a)),
+                   fourth = reduced(square(second));
+        note(third.high, fourth.high);
+        note(second.high, 0);
+        return Halves::of(product(third, fourth, addend.low, addend.high));
+    }
+
+    static GP_WORD_FN Halves sum(Halves a, Halves b, unsigned shift = 0) {
+        return a.plus<BY_DOUBLES>(b, shift);
+    }
+
+    /* A row's factors add up to at most 64. The 4 x 4 matrix is by the Poseidon2 paper's
+     * appendix B. */
+    GP_WORD_FN void mix() {
+#pragma unroll
+        for (int j = 0; j < 4; j++) {
+            const Halves column = sum(sum(s[j], s[j + 4]), s[j + 8]);
+#pragma unroll
+            for (int i = j; i < WIDTH; i += 4)
+                s[i] = sum(s[i], column);
+        }
+#pragma unroll
+        for (int i = 0; i < WIDTH; i += 4) {
+            const Halves a = sum(s[i], s[i + 1]), b = sum(s[i + 2], s[i + 3]),
+                         c = sum(s[i + 1], b, 1), d = sum(s[i + 3], a, 1);
+            s[i + 1] = sum(a, c, 2);
+            s[i + 3] = sum(b, d, 2);
+            s[i] = sum(d, s[i + 1]);
+            s[i + 2] = sum(c, s[i + 3]);
+        }
+    }
+
+    /* Halves start below 2^34, and gain an element's shift in each of two rounds. */
+    template <int ROUNDS, int I = 0>
+    GP_WORD_FN void scale(Halves total) {
+        constexpr unsigned SHIFT = GP_GL_SHIFTS[I];
+        s[I] = s[I].template plus<(BY_DOUBLES && 34 + ROUNDS * SHIFT <= 52)>(total, SHIFT);
+        if constexpr (I + 1 < WIDTH) scale<ROUNDS, I + 1>(total);
+    }
+
+    template <int ROUNDS>
+    GP_WORD_FN void partial_round(Halves constant) {
+        Halves total = s[1];
+#pragma unroll
+        for (int i = 2; i < WIDTH; i++)
+            total = sum(total, s[i]);
+        s[0] = seventh_power(ROUNDS == 1 ? s[0].reduced() : reduced(s[0]), constant);
+        scale<ROUNDS>(sum(total, s[0]));
+    }
+
+    GP_WORD_FN void shrink() {
+#pragma unroll
+        for (int i = 1; i < WIDTH; i++)
+            s[i] = s[i].shrunk();
+    }
+
+    GP_WORD_FN void partial_rounds() {
+#pragma unroll 1
+        for (int round = 0; round < GP_GL_PARTIAL_ROUNDS; round += 2) {
+            shrink();
+            partial_round<1>(GOLDILOCKS_CONSTANTS.partial[round]);
+            partial_round<2>(GOLDILOCKS_CONSTANTS.partial[round + 1]);
+        }
+        shrink();
+        s[0] = Halves::of(s[0].reduced());
+#pragma unroll
+        for (int i = 1; i < WIDTH; i++)
+            s[i] = sum(s[i], GOLDILOCKS_CONSTANTS.after_partial[i]);
+    }
+
+    GP_WORD_FN void permute(Word *out, const Word *in) {
+#pragma unroll
+        for (int i = 0; i < WIDTH; i++)
+            s[i] = Halves::of(in[i]).plus<false>(GOLDILOCKS_CONSTANTS.full[0][i]);
+        mix();
+#pragma unroll 1
+        for (int round = 0; round < 2 * GP_HALF_FULL_ROUNDS; round++) {
+            if (round == GP_HALF_FULL_ROUNDS) partial_rounds();
+#pragma unroll
+            for (int i = 0; i < WIDTH; i++) {
+                s[i] = seventh_power(reduced(s[i]), GOLDILOCKS_CONSTANTS.full[round + 1][i]);
+                if (i % 4 == 3) hold_order(); /* or registers spill: 3% on an H100 */
+            }
+            mix();
+        }
+#pragma unroll
+        for (int i = 0; i < WIDTH; i++)
+            out[i] = reduced(s[i]);
+    }
+};
+
+template <bool BY_DOUBLES>
 struct GoldilocksSponge {
     static constexpr unsigned RATE = GP_GL_RATE, PADDING = 0;
     Word x[GP_GL_WIDTH];
 
-    static GP_WORD_FN Product seventh_power(Word a) {
-        const Word second = reduce(square(a));
-        return product(second * a, reduce(square(second)));
-    }
-
-    /* The 4 x 4 matrix, by the Poseidon2 paper's appendix B. */
-    static GP_WORD_FN void mix_four(Sum *s) {
-        const Sum a = s[0] + s[1], b = s[2] + s[3], c = (s[1] << 1) + b, d = (s[3] << 1) + a;
-        s[1] = (a << 2) + c;
-        s[3] = (b << 2) + d;
-        s[0] = d + s[1];
-        s[2] = c + s[3];
-    }
-
-    /* A row's factors add up to at most 64. */
-    GP_WORD_FN void mix(Sum *s, const Word *constants) {
-#pragma unroll
-        for (int i = 0; i < GP_GL_WIDTH; i += 4)
-            mix_four(s + i);
-#pragma unroll
-        for (int j = 0; j < 4; j++) {
-            Sum column = s[j] + s[j + 4] + s[j + 8];
-            column.top += GoldilocksConstants::BIAS + 1;
-#pragma unroll
-            for (int i = j; i < GP_GL_WIDTH; i += 4)
-                x[i] = reduce_raised(s[i] + column + sum_of(constants[i]));
-        }
-    }
-
-    /* Shifts alone would leave the multiplier idle, so it scales these elements. On an H100 that
-     * gains half a percent. */
-    static constexpr int MULTIPLIED = 4;
-
-    template <int I = 0>
-    static GP_WORD_FN void scale(Halves *s, Halves total) {
-        constexpr uint32_t POWER = 1u << GP_GL_SHIFTS[I];
-        const uint32_t factor =
-            I >= GP_GL_WIDTH - MULTIPLIED ? GOLDILOCKS_CONSTANTS.factors[I] : POWER;
-        s[I] = Halves{s[I].low * factor, s[I].high * factor} + total;
-        if constexpr (I + 1 < GP_GL_WIDTH) scale<I + 1>(s, total);
-    }
-
-    /* The first element stays in x. */
-    GP_WORD_FN void partial_round(Halves *s, Word next_constant) {
-        const Word first = reduce(seventh_power(x[0]));
-        Halves total = s[1];
-#pragma unroll
-        for (int i = 2; i < GP_GL_WIDTH; i++)
-            total = total + s[i];
-        s[0] = {first.low, first.high};
-        scale(s, total + s[0]);
-        x[0] = s[0].reduced_with(next_constant);
-    }
-
-    /* Two rounds add just over 28 bits. */
-    GP_WORD_FN void partial_rounds() {
-        Halves s[GP_GL_WIDTH];
-#pragma unroll
-        for (int i = 1; i < GP_GL_WIDTH; i++)
-            s[i] = {x[i].low, x[i].high};
-#pragma unroll 1
-        for (int round = 0; round < GP_GL_PARTIAL_ROUNDS; round += 2) {
-            partial_round(s, GOLDILOCKS_CONSTANTS.partial[round]);
-            partial_round(s, GOLDILOCKS_CONSTANTS.partial[round + 1]);
-#pragma unroll
-            for (int i = 1; i < GP_GL_WIDTH; i++)
-                s[i] = s[i].shrunk();
-        }
-#pragma unroll
-        for (int i = 1; i < GP_GL_WIDTH; i++)
-            x[i] = s[i].reduced_with(GOLDILOCKS_CONSTANTS.full[1][0][i]);
-    }
-
     GP_WORD_FN void permute() {
-        Sum s[GP_GL_WIDTH];
-#pragma unroll
-        for (int i = 0; i < GP_GL_WIDTH; i++)
-            s[i] = sum_of(x[i]);
-        mix(s, GOLDILOCKS_CONSTANTS.full[0][0]);
-#pragma unroll 1
-        for (int half = 0; half < 2; half++) {
-#pragma unroll 1
-            for (int round = 1; round <= GP_HALF_FULL_ROUNDS; round++) {
-#pragma unroll
-                for (int i = 0; i < GP_GL_WIDTH; i++)
-                    s[i] = signed_quotient(seventh_power(x[i]));
-                mix(s, GOLDILOCKS_CONSTANTS.full[half][round]);
-            }
-            if (!half) partial_rounds();
-        }
+        const GoldilocksSponge before = *this;
+        GoldilocksRounds<BY_DOUBLES, false> hasty;
+        hasty.permute(x, before.x);
+        if (!hasty.sure()) GoldilocksRounds<BY_DOUBLES, true>().permute(x, before.x);
     }
 
     GP_WORD_FN void absorb(const Word (&values)[RATE]) {

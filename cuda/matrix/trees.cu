@@ -9,19 +9,25 @@
 namespace gp::matrix {
 namespace {
 
+bool has_fast_doubles(const Context &c) {
+    return c.capability == 80 || c.capability == 90 || c.capability == 100;
+}
+
 template <class Work>
-void with_boojum_sponge(gp_hash hash, Work work) {
+void with_boojum_sponge(const Context &c, gp_hash hash, Work work) {
     if (gp_is_bn254(hash))
         work(Bn254Sponge());
+    else if (has_fast_doubles(c))
+        work(GoldilocksSponge<true>());
     else
-        work(GoldilocksSponge());
+        work(GoldilocksSponge<false>());
 }
 
 template <class Work>
 void with_swirl_sponge(const Context &c, gp_hash hash, Work work) {
     if (gp_is_bn254(hash))
         work(PackingSponge());
-    else if (c.capability == 80 || c.capability == 90 || c.capability == 100)
+    else if (has_fast_doubles(c))
         work(BabyBearSponge<ByDoubles>());
     else
         work(BabyBearSponge<ByIntegers>());
@@ -32,7 +38,7 @@ void with_sponge(const Context &c, gp_hash hash, Work work) {
     if (gp_hash_field(hash) == GP_BABYBEAR)
         with_swirl_sponge(c, hash, work);
     else
-        with_boojum_sponge(hash, work);
+        with_boojum_sponge(c, hash, work);
 }
 
 template <class Sponge, class Reader>
@@ -50,9 +56,16 @@ GP_DEVICE_FN Sponge absorbed(unsigned width, Reader read) {
     return sponge;
 }
 
+/* Told that four blocks will do, the compiler interleaves a round's powers. */
+template <class Sponge>
+constexpr int BLOCKS = std::is_same_v<Sponge, BabyBearSponge<ByDoubles>> ? 4 : 0;
+template <bool BY_DOUBLES>
+constexpr int BLOCKS<GoldilocksSponge<BY_DOUBLES>> = 4;
+#define GP_HASH_BOUNDS __launch_bounds__(Context::BLOCK, BLOCKS<Sponge>)
+
 /* Rows are read in their order, and a digest fills a sector wherever it goes. */
 template <class Sponge>
-__global__ void digest_rows(typename Sponge::Digest *out, gp_leaves leaves) {
+__global__ void GP_HASH_BOUNDS digest_rows(typename Sponge::Digest *out, gp_leaves leaves) {
     const size_t row = thread_index();
     if (row >> leaves.log_rows) return;
     const Word *in = reinterpret_cast<const Word *>(leaves.values) + row;
@@ -62,11 +75,6 @@ __global__ void digest_rows(typename Sponge::Digest *out, gp_leaves leaves) {
             return in[size_t((i >> bits << bits) + reverse_bits(i, bits)) << leaves.log_rows];
         }).digest();
 }
-
-/* Told that four blocks will do, the compiler interleaves a round's powers in BabyBear. */
-template <class Sponge>
-constexpr int BLOCKS = std::is_same_v<Sponge, BabyBearSponge<ByDoubles>> ? 4 : 0;
-#define GP_HASH_BOUNDS __launch_bounds__(Context::BLOCK, BLOCKS<Sponge>)
 
 /* Neighbouring threads read neighbouring rows. Each keeps the nodes that wait for a sibling. */
 template <class Sponge>
@@ -157,10 +165,11 @@ __global__ void GP_HASH_BOUNDS try_nonces(uint32_t *out, gp_puzzle puzzle, uint6
 } // namespace
 
 void hash_leaves(gp_backend *b, gp_digest *out, const gp_leaves *leaves) {
-    with_boojum_sponge(leaves->hash, [&](auto sponge) {
+    Context &c = enter(b);
+    with_boojum_sponge(c, leaves->hash, [&](auto sponge) {
         using Sponge = decltype(sponge);
-        enter(b).for_each(size_t(1) << leaves->log_rows, digest_rows<Sponge>,
-                          reinterpret_cast<typename Sponge::Digest *>(out), *leaves);
+        c.for_each(size_t(1) << leaves->log_rows, digest_rows<Sponge>,
+                   reinterpret_cast<typename Sponge::Digest *>(out), *leaves);
     });
 }
 

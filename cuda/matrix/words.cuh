@@ -90,6 +90,17 @@ struct Product {
     Word low, high;
 };
 
+/* a b + low + f high, for addends below f. */
+GP_WORD_FN Product product(Word a, Word b, uint64_t low, uint64_t high) {
+    const Word lowest = word_of(uint64_t(a.low) * b.low + low);
+    Word cross = word_of(uint64_t(a.low) * b.high + high);
+    mad_cc(cross.low, cross.high, a.high, b.low);
+    Word upper = {cross.high, addc(0, 0)};
+    const uint32_t second = add_cc(lowest.high, cross.low);
+    madc_cc(upper.low, upper.high, a.high, b.high);
+    return {{lowest.low, second}, upper};
+}
+
 /* 4 wide multiplications and 3 more. */
 GP_WORD_FN Product product(Word a, Word b) {
     const unsigned __int128 all = (unsigned __int128)(integer_of(a)) * integer_of(b);

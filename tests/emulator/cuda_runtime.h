@@ -88,23 +88,28 @@ inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, unsigned shift) {
     return uint32_t((uint64_t(high) << 32 | low) >> shift % 32);
 }
 
+inline uint32_t __vimax3_u32(uint32_t a, uint32_t b, uint32_t c) {
+    return std::max({a, b, c});
+}
+
+inline double __longlong_as_double(uint64_t bits) {
+    return __builtin_bit_cast(double, bits);
+}
+
+inline uint64_t __double_as_longlong(double a) {
+    return __builtin_bit_cast(uint64_t, a);
+}
+
 inline double __hiloint2double(uint32_t high, uint32_t low) {
-    const uint32_t words[] = {low, high};
-    double out;
-    memcpy(&out, words, sizeof out);
-    return out;
+    return __longlong_as_double(uint64_t(high) << 32 | low);
 }
 
 inline int __double2loint(double a) {
-    uint64_t bits;
-    memcpy(&bits, &a, sizeof a);
-    return int(bits);
+    return int(__double_as_longlong(a));
 }
 
 inline int __double2hiint(double a) {
-    uint64_t bits;
-    memcpy(&bits, &a, sizeof a);
-    return int(bits >> 32);
+    return int(__double_as_longlong(a) >> 32);
 }
 
 /* Volatile, so that the operation stays between the changes of mode. */

@@ -49,13 +49,15 @@ test_kernels_emulated = executable(
     dependencies: [kernel_tests, emulated_backend, cmocka],
 )
 
-# Such a card hashes BabyBear without doubles.
-test(
-    'trees, CUDA emulated for sm_86',
-    test_kernels_emulated,
-    args: ['--quick', '--backend', 'cuda', 'matrix_cosets'],
-    env: {'EMULATED_CAPABILITY': '86'},
-)
+# Such a card hashes without doubles.
+foreach kernel : ['cosets', 'leaves']
+    test(
+        kernel + ', CUDA emulated for sm_86',
+        test_kernels_emulated,
+        args: ['--quick', '--backend', 'cuda', 'matrix_' + kernel],
+        env: {'EMULATED_CAPABILITY': '86'},
+    )
+endforeach
 
 test(
     'kernels, CUDA emulated',

@@ -1,14 +1,14 @@
 /* Leaves, nodes and proofs of work, against the host's hashes. */
+#include "gpuprove/poseidon2_constants.h"
 #include "quartics.h"
 
 #define FOR_HASHES(hash) for (gp_hash hash = 0; hash < GP_HASHES; hash++)
 #define FOR_BOOJUM_HASHES(hash) for (gp_hash hash = 0; hash < GP_GL_HASHES; hash++)
 #define FOR_SWIRL_HASHES(hash) for (gp_hash hash = GP_GL_HASHES; hash < GP_HASHES; hash++)
 
-static void check_leaves(gp_hash hash, unsigned log_rows, size_t width, unsigned log_group) {
-    begin_check("hash %d, 2^%u leaves of %zu in groups of 2^%u", hash, log_rows, width, log_group);
+static void expect_leaves(gp_hash hash, const gp_gl *in, unsigned log_rows, size_t width,
+                          unsigned log_group) {
     const size_t rows = (size_t)1 << log_rows, group = (size_t)1 << log_group;
-    const gp_gl *in = random_words(rows * width);
     gp_gl *leaf = host_buffer(width * sizeof *leaf);
     gp_digest *expected = host_buffer(rows * sizeof *expected);
     for (size_t r = 0; r < rows; r++) {
@@ -20,6 +20,30 @@ static void check_leaves(gp_hash hash, unsigned log_rows, size_t width, unsigned
     MATRIX(hash_leaves, out,
            &(gp_leaves){hash, device_words(in, rows * width), width, log_rows, log_group});
     expect_elements(out, expected, rows, sizeof *out);
+}
+
+static void check_leaves(gp_hash hash, unsigned log_rows, size_t width, unsigned log_group) {
+    begin_check("hash %d, 2^%u leaves of %zu in groups of 2^%u", hash, log_rows, width, log_group);
+    expect_leaves(hash, random_words(width << log_rows), log_rows, width, log_group);
+    end_check();
+}
+
+/* The first S-box gets values whose reductions carry, or whose squares' do, as few at random would.
+ */
+static void check_rare_carries(void) {
+    enum { LOG_ROWS = 6, ROWS = 1 << LOG_ROWS, FREE = 6 };
+    static const gp_gl FIRST_ROW[GP_GL_RATE] = {10, 14, 2, 6, 5, 7, 1, 3};
+    begin_check("leaves with rare carries");
+    gp_gl *in = random_words(ROWS * GP_GL_RATE);
+    for (size_t r = 0; r < ROWS; r++) {
+        const gp_gl k = r / 4,
+                    wanted[] = {k, GP_GOLDILOCKS_P - 1 - k, (k << 56) + UINT32_MAX, k << 48};
+        gp_gl rest = gp_gl_sub(wanted[r % 4], GP_GL_CONSTANTS[0]);
+        for (size_t c = 0; c < GP_GL_RATE; c++)
+            if (c != FREE) rest = gp_gl_sub(rest, gp_gl_mul(FIRST_ROW[c], in[c * ROWS + r]));
+        in[FREE * ROWS + r] = rest;
+    }
+    expect_leaves(GP_POSEIDON2_GOLDILOCKS, in, LOG_ROWS, GP_GL_RATE, 0);
     end_check();
 }
 
@@ -32,6 +56,7 @@ static void test_leaves(void) {
         check_leaves(hash, 3, 156, 0);
         check_leaves(hash, options.quick ? 9 : 13, 5, 0);
     }
+    check_rare_carries();
 }
 
 static gp_digest node_of(const gp_cosets *c, const gp_bb *codeword, size_t node, gp_bb *leaves) {
