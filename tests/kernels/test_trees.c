@@ -37,7 +37,7 @@ static void check_rare_carries(void) {
     gp_gl *in = random_words(ROWS * GP_GL_RATE);
     for (size_t r = 0; r < ROWS; r++) {
         const gp_gl k = r / 4,
-                    wanted[] = {k, GP_GOLDILOCKS_P - 1 - k, (k << 56) + UINT32_MAX, k << 48};
+                    wanted[] = {k, GP_GOLDILOCKS_P - 1 - k, (k << 56) + UINT32_MAX, k * 4001 << 48};
         gp_gl rest = gp_gl_sub(wanted[r % 4], GP_GL_CONSTANTS[0]);
         for (size_t c = 0; c < GP_GL_RATE; c++)
             if (c != FREE) rest = gp_gl_sub(rest, gp_gl_mul(FIRST_ROW[c], in[c * ROWS + r]));
