@@ -21,7 +21,6 @@ cuda_sources = files(
     'shares.cu',
     'sumcheck/fractions.cu',
     'sumcheck/multilinear.cu',
-    'sumcheck/sums.cu',
     'transfer.cu',
 )
 

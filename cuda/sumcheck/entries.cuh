@@ -2,7 +2,7 @@
 #ifndef GP_CUDA_SUMCHECK_ENTRIES_CUH
 #define GP_CUDA_SUMCHECK_ENTRIES_CUH
 
-#include "../reply.cuh"
+#include "../context.cuh"
 
 #include "../babybear.cuh"
 #include "gpuprove/sumcheck_kernels.h"
@@ -11,8 +11,6 @@ namespace gp::sumcheck {
 
 extern const gp_sumcheck_kernels KERNELS;
 
-void prefix_sums(gp_backend *b, gp_bb *cells, unsigned log_rows, size_t columns);
-void interpolate(gp_backend *b, gp_bb *cells, unsigned log_rows, size_t columns);
 void add_fractions(gp_backend *b, gp_bb *const *out, const gp_fractions *in);
 void fraction_rounds(gp_backend *b, gp_bb4 *host, const gp_fraction_rounds *rounds);
 
@@ -51,52 +49,6 @@ struct Point {
             value = corner & 1 ? at_1 : value - at_1;
         }
         return value;
-    }
-};
-
-/* Sums over a whole launch. Each coefficient gathers in a counter of the context, whose top bits
- * count its terms. The thread that adds the last posts the sum, and leaves the counter zero. */
-struct Totals {
-    static constexpr unsigned SUM_BITS = 48;
-    unsigned long long *counters;
-    Reply reply;
-
-    template <unsigned COUNT>
-    static constexpr size_t SHARED_BYTES = size_t(BLOCK / WARP) * COUNT * 4 * (WARP + 1) *
-                                           sizeof(Bb);
-
-    static Totals start(Context &c) {
-        return {c.totals, expect_reply(c)};
-    }
-
-    /* Adds a warp's first `count` sums to the totals from `first` on, as `warps` < 2^16 do in all.
-     * Every thread calls it, and it overwrites SHARED_BYTES. */
-    template <unsigned COUNT>
-    GP_DEVICE_FN void add(unsigned first, const Bb4 (&sums)[COUNT], unsigned count,
-                          unsigned warps) const {
-        const unsigned lane = threadIdx.x % WARP, place = 4 * first + lane;
-        Bb *room =
-            reinterpret_cast<Bb *>(gp_shared_memory) + threadIdx.x / WARP * COUNT * 4 * (WARP + 1);
-#pragma unroll
-        for (unsigned i = 0; i < COUNT * 4; i++)
-            room[i * (WARP + 1) + lane] = sums[i / 4].c[i % 4];
-        __syncthreads();
-        if (lane >= count * 4) return;
-        unsigned long long term = 0;
-#pragma unroll
-        for (unsigned i = 0; i < WARP; i++)
-            term += room[lane * (WARP + 1) + i].word;
-        term = term % BB_P + (1ull << SUM_BITS);
-        const unsigned long long total = atomicAdd(counters + place, term) + term;
-        if (total >> SUM_BITS != warps) return;
-        reply.post(place, uint32_t(total % (1ull << SUM_BITS) % BB_P));
-        counters[place] = 0;
-    }
-
-    /* Waits for the first `count`. */
-    void take(Context &c, gp_bb4 *host, unsigned count) const {
-        uint32_t words[Context::TOTALS];
-        if (await_reply(c, words, reply, count * 4)) memcpy(host, words, count * sizeof *host);
     }
 };
 

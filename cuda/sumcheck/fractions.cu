@@ -2,6 +2,7 @@
  * wide multiplications, so each pass does much: three levels, or two rounds and the fold before
  * them. */
 #include "levels.cuh"
+#include "totals.cuh"
 
 namespace gp::sumcheck {
 namespace {
@@ -197,7 +198,7 @@ __global__ void __launch_bounds__(BLOCK, resident_blocks(FOLDS))
     const Bb4Factor w = factor_of(shared.lanes[threadIdx.x % WARP]);
     const Bb4 weighted[] = {reduce(sums[0]) * w, reduce(sums[1]) * w};
     __syncthreads();
-    r.totals.add(threadIdx.x / WARP * 2, weighted, 2, gridDim.x);
+    r.totals.add(threadIdx.x / WARP * 2, weighted, gridDim.x);
 }
 
 template <gp_fraction_kind KIND, bool FOLDS>

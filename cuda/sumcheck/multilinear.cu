@@ -1,4 +1,4 @@
-/* Tables of eq, halving, the rounds of a product, and the table of all. */
+/* Tables of eq, halving, and the table of all. */
 #include "../batch.cuh"
 #include "entries.cuh"
 
@@ -71,67 +71,8 @@ void halve(gp_backend *b, const gp_halving *halvings, size_t count, gp_bb4 x) {
         halve_rows, 0, factor(x));
 }
 
-GP_DEVICE_FN Bb4 load(const gp_factors &in, unsigned column, size_t r) {
-    return r < in.length ? load(in.cells + column * 4 * in.rows, in.rows, r) : Bb4{};
-}
-
-/* Rows 2r and 2r + 1 of a column of `summed`, which is made from `in` if that has cells. */
-GP_DEVICE_FN void pair_of(Bb4 (&pair)[2], const gp_factors &summed, const gp_factors &in,
-                          unsigned column, size_t r, const Bb4Factor &x) {
-#pragma unroll
-    for (unsigned i = 0; i < 2; i++)
-        pair[i] =
-            in.cells ? line(load(in, column, 4 * r + 2 * i), load(in, column, 4 * r + 2 * i + 1), x)
-                     : load(summed, column, 2 * r + i);
-#pragma unroll
-    for (unsigned i = 0; i < 2; i++)
-        if (in.cells && 2 * r + i < summed.length)
-            store(summed.cells + column * 4 * summed.rows, summed.rows, 2 * r + i, pair[i]);
-}
-
-constexpr unsigned PRODUCT_BLOCKS = 5; /* on a multiprocessor */
-
-__global__ void __launch_bounds__(BLOCK, PRODUCT_BLOCKS)
-    sum_products(Totals totals, gp_factors summed, gp_factors in,
-                 const __grid_constant__ Bb4Factor x) {
-    Bb4 sums[GP_MAX_FACTORS] = {};
-    for (size_t r = thread_index(); 2 * r < summed.length; r += size_t(gridDim.x) * BLOCK) {
-        Bb4 terms[GP_MAX_FACTORS] = {};
-#pragma unroll 1
-        for (unsigned column = 0; column < summed.count; column++) {
-            Bb4 pair[2];
-            pair_of(pair, summed, in, column, r, x);
-            const Bb4 slope = pair[1] - pair[0];
-#pragma unroll
-            for (unsigned i = 0; i < GP_MAX_FACTORS; i++, pair[1] = pair[1] + slope) {
-                if (i >= summed.count) break;
-                terms[i] = column ? terms[i] * pair[1] : pair[1];
-            }
-        }
-#pragma unroll
-        for (unsigned i = 0; i < GP_MAX_FACTORS; i++)
-            sums[i] = sums[i] + terms[i];
-    }
-    totals.add(0, sums, summed.count, gridDim.x * (BLOCK / WARP));
-}
-
-void product_round(gp_backend *b, gp_bb4 *host, const gp_factors *folded, const gp_factors *in,
-                   gp_bb4 x) {
-    Context &c = enter(b);
-    const gp_factors summed = folded ? *folded : *in;
-    const size_t blocks =
-        gp_min(summed.length / (2 * BLOCK) + 1, size_t(c.multiprocessors) * PRODUCT_BLOCKS);
-    const Totals totals = Totals::start(c);
-    c.launch(sum_products, unsigned(blocks), BLOCK, Totals::SHARED_BYTES<GP_MAX_FACTORS>, totals,
-             summed, folded ? *in : gp_factors{}, factor(x));
-    totals.take(c, host, in->count);
-    for (unsigned i = 0; i < in->count; i++)
-        host[i] = gp_bb4_scale(host[i], gp_bb_pow(GP_BB_RADIX, in->count - 1));
-}
-
 } // namespace
 
-const gp_sumcheck_kernels KERNELS = {eq,          halve,         product_round,  prefix_sums,
-                                     interpolate, add_fractions, fraction_rounds};
+const gp_sumcheck_kernels KERNELS = {eq, halve, add_fractions, fraction_rounds};
 
 } // namespace gp::sumcheck

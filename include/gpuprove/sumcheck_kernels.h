@@ -15,7 +15,6 @@ extern "C" {
 #endif
 
 #define GP_MAX_VARIABLES 40
-#define GP_MAX_FACTORS 5
 
 /* A column of 2^count rows, for the coordinates from `first` on. */
 typedef struct {
@@ -30,13 +29,6 @@ typedef struct {
     unsigned log_rows;
     size_t columns;
 } gp_halving;
-
-/* 1 to GP_MAX_FACTORS columns of the extension, which count as zero from row `length` on. */
-typedef struct {
-    gp_bb *cells;
-    size_t rows, length;
-    unsigned count;
-} gp_factors;
 
 #define GP_FRACTION_RUN 16
 #define GP_TREE_STEP 3
@@ -84,16 +76,6 @@ struct gp_sumcheck_kernels {
                gp_bb4 scale);
     /* Row r of each `out` is the line through rows 2r and 2r + 1 of its `in`, at x. */
     void (*halve)(gp_backend *b, const gp_halving *halvings, size_t count, gp_bb4 x);
-    /* host[i] is the sum over r of the product of the factors' lines through rows 2r and 2r + 1, at
-     * i + 1, for i < in->count. With `folded`, `in` is first halved at x into that, whose length is
-     * half of in's, rounded up; the sums are then over `folded`. */
-    void (*product_round)(gp_backend *b, gp_bb4 *host, const gp_factors *folded,
-                          const gp_factors *in, gp_bb4 x);
-    /* In place, in columns of BabyBear: row r becomes the sum of the rows up to and with r. */
-    void (*prefix_sums)(gp_backend *b, gp_bb *cells, unsigned log_rows, size_t columns);
-    /* Likewise, a multilinear polynomial's values become its coefficients: row r that of the
-     * product of the variables whose bits r has. */
-    void (*interpolate)(gp_backend *b, gp_bb *cells, unsigned log_rows, size_t columns);
 
     /* Writes those of the next GP_TREE_STEP levels above `in` that are not NULL, as nodes. Level i
      * has gp_fraction_rows(in, i + 1) rows. */

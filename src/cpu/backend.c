@@ -93,7 +93,6 @@ gp_status gp_cpu_open_level(gp_backend **out, gp_cpu_level level) {
     gp_cpu_set_across(kernels);
     gp_cpu_set_memory(kernels);
     gp_cpu_set_link(kernels);
-    gp_cpu_set_sums(&cpu->sumcheck);
     if (level == GP_CPU_PORTABLE) SET_LEVEL(cpu, portable);
 #ifdef __x86_64__
     if (level == GP_CPU_ADX) SET_LEVEL(cpu, adx);

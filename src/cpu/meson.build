@@ -65,7 +65,6 @@ cpu_backend = declare_dependency(
         'matrix/openings.c',
         'matrix/trees.c',
         'memory.c',
-        'sumcheck/sums.c',
     ),
     link_whole: cpu_libraries,
 )

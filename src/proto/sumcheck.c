@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "gpuprove/sumcheck_kernels.h"
 #include "proto/prism.h"
 
 gp_bb4 gp_sumcheck_round(gp_sumcheck *sumcheck, const gp_bb4 *values) {
@@ -48,13 +47,4 @@ gp_bb4 gp_sumcheck_eq_round(gp_sumcheck *sumcheck, const gp_bb4 *values, gp_bb4 
     for (gp_bb x = 1; x <= degree; x++, eq = gp_bb4_add(eq, step))
         t[x] = gp_bb4_mul_add(eq, t[x], gp_bb4_scale(slope, x));
     return gp_sumcheck_round(sumcheck, t + 1);
-}
-
-void gp_sumcheck_product(gp_sumcheck *sumcheck, gp_product *product, unsigned rounds) {
-    gp_bb4 values[GP_MAX_FACTORS], challenge;
-    gp_product_round(values, product, NULL);
-    while (rounds--) {
-        challenge = gp_sumcheck_round(sumcheck, values);
-        gp_product_round(values, product, &challenge);
-    }
 }

@@ -3,7 +3,6 @@
 #ifndef GP_PROTO_SUMCHECK_H
 #define GP_PROTO_SUMCHECK_H
 
-#include "device/matrix/multilinear.h"
 #include "proto/duplex.h"
 
 #define GP_MAX_ROUND_DEGREE 32
@@ -25,8 +24,5 @@ gp_bb4 gp_sumcheck_round(gp_sumcheck *sumcheck, const gp_bb4 *values);
 /* The same for s(X) = eq(xi, X) t(X) + slope X, from t(1) to t(degree - 1). The claim gives t(0).
  */
 gp_bb4 gp_sumcheck_eq_round(gp_sumcheck *sumcheck, const gp_bb4 *values, gp_bb4 xi, gp_bb4 slope);
-/* `rounds` rounds for a product of `degree` factors. It leaves the product with as many variables
- * bound, in the caller's scope. */
-void gp_sumcheck_product(gp_sumcheck *sumcheck, gp_product *product, unsigned rounds);
 
 #endif

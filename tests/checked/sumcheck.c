@@ -19,24 +19,6 @@ static void halve(gp_backend *b, const gp_halving *halvings, size_t count, gp_bb
     INNER(halve, halvings, count, x);
 }
 
-static void product_round(gp_backend *b, gp_bb4 *host, const gp_factors *folded,
-                          const gp_factors *in, gp_bb4 x) {
-    const gp_factors out = folded ? *folded : (gp_factors){0};
-    if (COMPUTES(WRITES(out.cells, out.rows * out.count * GP_BB4_DEGREE, BB),
-                 READS(in->cells, in->rows * in->count * GP_BB4_DEGREE, BB)))
-        INNER(product_round, host, folded, in, x);
-}
-
-static void prefix_sums(gp_backend *b, gp_bb *cells, unsigned log_rows, size_t columns) {
-    if (COMPUTES(WRITES(cells, columns << log_rows, BB)))
-        INNER(prefix_sums, cells, log_rows, columns);
-}
-
-static void interpolate(gp_backend *b, gp_bb *cells, unsigned log_rows, size_t columns) {
-    if (COMPUTES(WRITES(cells, columns << log_rows, BB)))
-        INNER(interpolate, cells, log_rows, columns);
-}
-
 /* In units of 32 bytes, which is their alignment. */
 static extent level(const gp_fractions *in) {
     return READS(in->cells, in->rows / 8 * (in->kind == GP_NODES ? 8 : 5), 32);
@@ -58,5 +40,4 @@ static void fraction_rounds(gp_backend *b, gp_bb4 *host, const gp_fraction_round
 
 /* Without names, so that a new entry cannot go unchecked. */
 #pragma GCC diagnostic error "-Wmissing-field-initializers"
-const gp_sumcheck_kernels CHECKED_SUMCHECK = {
-    eq, halve, product_round, prefix_sums, interpolate, add_fractions, fraction_rounds};
+const gp_sumcheck_kernels CHECKED_SUMCHECK = {eq, halve, add_fractions, fraction_rounds};

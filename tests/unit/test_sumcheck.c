@@ -1,6 +1,7 @@
 /* The sumcheck driver and GKR, against provers that follow the definitions. */
 #include "shards.h"
 
+#include "device/matrix/multilinear.h"
 #include "proto/gkr.h"
 #include "proto/prism.h"
 #include "proto/sumcheck.h"
@@ -54,13 +55,6 @@ static void expect_messages(const gp_bb4 *messages, gp_duplex *transcript) {
     assert_same(gp_duplex_challenge(transcript), gp_duplex_challenge(&naive.transcript));
 }
 
-static gp_bb4 product_of(const gp_bb4 *row) {
-    gp_bb4 product = row[0];
-    for (size_t c = 1; c < naive.count; c++)
-        product = gp_bb4_mul(product, row[c]);
-    return product;
-}
-
 static gp_bb4 drawn_quartic(trial *t) {
     gp_bb4 out;
     for (size_t i = 0; i < GP_BB4_DEGREE; i++)
@@ -76,39 +70,6 @@ static void write_quartics(trial *t, gp_matrix out, const gp_bb4 *values) {
             cells[r] = values[r].c[i];
         gp_matrix_write(gp_matrix_view(out, i * out.rows, t->n, 1), cells, t->n);
     }
-}
-
-static void product_job(trial *t) {
-    const unsigned degree = 1 + t->n % GP_MAX_FACTORS, rounds = gp_log2_up(t->n) + 1;
-    const size_t rows = (size_t)1 << rounds;
-    gp_product product = {gp_bb_matrix_new(t->device, rows, (size_t)GP_BB4_DEGREE * degree), t->n};
-    naive.count = degree;
-    for (size_t c = 0; c < degree; c++) {
-        for (size_t r = 0; r < rows; r++)
-            naive.columns[c][r] = r < t->n ? drawn_quartic(t) : gp_bb4_of(0);
-        write_quartics(t, gp_matrix_slice(product.factors, 4 * c, 4), naive.columns[c]);
-    }
-
-    gp_duplex transcript = start_transcripts();
-    gp_bb4 messages[MAX_SENT], point[MAX_LOG], expected[MAX_LOG], last[GP_MAX_FACTORS];
-    const gp_bb4 claim =
-        gp_bb4_add(naive_sum(product_of, rows / 2, 0), naive_sum(product_of, rows / 2, 1));
-    gp_sumcheck sumcheck = {&transcript, degree, claim, messages, point};
-    gp_sumcheck_product(&sumcheck, &product, rounds);
-    gp_matrix_read(last, product.factors);
-    if (!is_real(t)) return;
-    naive_rounds(expected, product_of, degree, rounds);
-    expect_messages(messages, &transcript);
-    assert_memory_equal(point, expected, rounds * sizeof *point);
-    assert_same(sumcheck.claim, product_of(last));
-    for (size_t c = 0; c < degree; c++)
-        assert_same(last[c], naive.columns[c][0]);
-}
-
-static void test_product(void) {
-    static const size_t LENGTHS[] = {1, 7, 64, 333, 1000};
-    for (size_t i = 0; i < GP_COUNT(LENGTHS); i++)
-        run_length(product_job, LENGTHS[i]);
 }
 
 static void expect_column(trial *t, gp_matrix column, const gp_bb4 *expected) {
@@ -141,15 +102,6 @@ static void tables_job(trial *t) {
         gp_eq_corners(expected, own + 1, i % BITS, gp_bb4_mul(scale, gp_eq_cube(own, &x, 1)));
         expect_column(t, halves[i], expected);
     }
-
-    /* eq(a, X) is 1 - a + (2a - 1) X. */
-    const gp_matrix pair = tables[0];
-    gp_matrix_eq(pair, &x, gp_bb4_of(1));
-    gp_matrix_interpolate_multilinear(pair);
-    const gp_bb4 at_0 = gp_bb4_sub(gp_bb4_of(1), x);
-    expect_column(t, pair, (gp_bb4[]){at_0, gp_bb4_sub(x, at_0)});
-    gp_matrix_prefix_sums(pair);
-    expect_column(t, pair, (gp_bb4[]){at_0, x});
 }
 
 static void test_tables(void) {
@@ -254,7 +206,6 @@ static void test_gkr(void) {
 }
 
 const test_case SUMCHECK_CASES[] = {
-    {"sumcheck: products", test_product},
     {"sumcheck: tables", test_tables},
     {"sumcheck: eq factored out", test_eq_round},
     {"sumcheck: GKR", test_gkr},

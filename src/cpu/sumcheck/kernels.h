@@ -4,8 +4,6 @@
 
 #include "gpuprove/sumcheck_kernels.h"
 
-void gp_cpu_set_sums(gp_sumcheck_kernels *kernels);
-
 #define DECLARE_SUMCHECK_LEVEL(level)                                                              \
     void gp_cpu_set_multilinear_##level(gp_sumcheck_kernels *kernels);                             \
     void gp_cpu_set_fractions_##level(gp_sumcheck_kernels *kernels)

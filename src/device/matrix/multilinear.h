@@ -15,20 +15,4 @@ void gp_matrix_eq(gp_matrix out, const gp_bb4 *point, gp_bb4 scale);
  * the extension. The matrices may have any heights, and share a launch or a few. */
 void gp_matrix_halve(const gp_matrix *out, const gp_matrix *in, size_t count, gp_bb4 x);
 
-/* In place, in BabyBear or its extension: row r becomes the sum of the rows up to and with r. */
-void gp_matrix_prefix_sums(gp_matrix matrix);
-/* Likewise, values become coefficients: row r that of the variables whose bits r has. */
-void gp_matrix_interpolate_multilinear(gp_matrix matrix);
-
-/* The product of 1 to 5 columns of the extension, which count as zero from row `length` on. */
-typedef struct {
-    gp_matrix factors;
-    size_t length;
-    bool owned; /* whether `factors` goes once it is halved; false at first */
-} gp_product;
-
-/* host[i] is the product's sum with the lowest variable at i + 1, for each i below the number of
- * factors. If `x` is not NULL, a variable is first bound to that, in the same pass. */
-void gp_product_round(gp_bb4 *host, gp_product *product, const gp_bb4 *x);
-
 #endif

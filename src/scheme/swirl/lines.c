@@ -1,5 +1,6 @@
 /* The later rounds of the constraints' sumcheck. All traces share a round's launches and its wait.
  * Each summand is found at as many points as its degree, and its own claim gives one more. */
+#include "device/matrix/multilinear.h"
 #include "proto/prism.h"
 #include "proto/sumcheck.h"
 #include "scheme/swirl/constraints.h"
