@@ -45,6 +45,7 @@ core_sources = files(
     'format/constraints.c',
     'format/container.c',
     'format/crs.c',
+    'format/description.c',
     'format/document.c',
     'format/iden3.c',
     'format/identify.c',

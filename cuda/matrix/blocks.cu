@@ -47,7 +47,7 @@ struct Block {
     }
 
     /* To coefficients times the size, in bit-reversed order. */
-    GP_DEVICE_FN void interpolate(const Bb *inverse_roots) {
+    GP_DEVICE_FN void interpolate(const gp_bb *inverse_roots) {
 #pragma unroll
         for (unsigned level = 0; level < log(); level++)
 #pragma unroll
@@ -55,18 +55,19 @@ struct Block {
                 const unsigned half = size() / 2 >> level, k = pair % half, i = 2 * pair - k;
                 const Bb a = at[i], b = at[i + half];
                 at[i] = a + b;
-                at[i + half] = k ? Bb{a.word + BB_P - b.word} * inverse_roots[k << level] : a - b;
+                at[i + half] =
+                    k ? Bb{a.word + BB_P - b.word} * Bb{inverse_roots[k << level]} : a - b;
             }
     }
 
-    GP_DEVICE_FN void evaluate(const Bb *roots) {
+    GP_DEVICE_FN void evaluate(const gp_bb *roots) {
 #pragma unroll
         for (unsigned step = 0; step < log(); step++)
 #pragma unroll
             for (unsigned pair = 0; pair < size() / 2; pair++) {
                 const unsigned half = 1u << step, k = pair % half, i = 2 * pair - k;
                 const Bb a = at[i],
-                         b = k ? at[i + half] * roots[k << (log() - 1 - step)] : at[i + half];
+                         b = k ? at[i + half] * Bb{roots[k << (log() - 1 - step)]} : at[i + half];
                 at[i] = a + b;
                 at[i + half] = a - b;
             }
@@ -99,7 +100,7 @@ struct Block {
 
 /* In Montgomery form. The scales take coefficients to a coset, and to that form too. */
 struct Twiddles {
-    Bb roots[MOST_PLACES / 2], inverse_roots[MOST_PLACES / 2];
+    gp_bb roots[MOST_PLACES / 2], inverse_roots[MOST_PLACES / 2];
     Bb scales[GP_MAX_COSETS][MOST_PLACES];
 };
 
@@ -154,24 +155,19 @@ __global__ void __launch_bounds__(BATCH_THREADS)
         job.out[((4 * column + k) << bits) + block] = out.c[k].word;
 }
 
-void list_powers(Bb *out, size_t count, gp_bb first, gp_bb ratio) {
-    for (size_t i = 0; i < count; i++, first = gp_bb_mul(first, ratio))
-        out[i] = {first};
-}
-
 } // namespace
 
 void extend_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n) {
     const size_t n = size_t(1) << log_n;
     Twiddles twiddles = {};
-    list_powers(twiddles.roots, n / 2, BB_R, gp_bb_root(log_n));
-    list_powers(twiddles.inverse_roots, n / 2, BB_R, gp_bb_inv(gp_bb_root(log_n)));
+    gp_bb_powers(twiddles.roots, n / 2, BB_R, gp_bb_root(log_n));
+    gp_bb_powers(twiddles.inverse_roots, n / 2, BB_R, gp_bb_inv(gp_bb_root(log_n)));
     const gp_bb scale = gp_bb_mul(BB_R_SQUARED, gp_bb_inv(gp_bb(n)));
     for (unsigned coset = 0; coset < GP_MAX_COSETS; coset++) {
-        Bb powers[MOST_PLACES];
-        list_powers(powers, n, scale, gp_block_coset(coset));
+        gp_bb powers[MOST_PLACES];
+        gp_bb_powers(powers, n, scale, gp_block_coset(coset));
         for (size_t i = 0; i < n; i++)
-            twiddles.scales[coset][gp_reverse_bits(i, log_n)] = powers[i];
+            twiddles.scales[coset][gp_reverse_bits(i, log_n)] = {powers[i]};
     }
     launch_batches(
         enter(b), jobs, count, [&](const gp_blocks &job) { return job.columns * job.rows / n; },

@@ -14,6 +14,8 @@ extern "C" {
 #define GP_BB4_NON_RESIDUE 11
 /* 2^32. A kernel's product is Montgomery's, which divides by this. */
 #define GP_BB_RADIX UINT32_C(0x0ffffffe)
+#define GP_BB_RADIX_SQUARED UINT32_C(0x45dddde3)
+#define GP_BB_HALF (GP_BABYBEAR_P / 2 + 1)
 
 typedef uint32_t gp_bb;
 
@@ -48,6 +50,8 @@ gp_bb gp_bb_pow(gp_bb a, uint64_t exponent);
 gp_bb gp_bb_inv(gp_bb a);
 /* The root of unity of order 2^log_n that descends from GP_BB_GENERATOR; log_n <= 27. */
 gp_bb gp_bb_root(unsigned log_n);
+/* out[i] = first * ratio^i */
+void gp_bb_powers(gp_bb *out, size_t count, gp_bb first, gp_bb ratio);
 
 static inline gp_bb4 gp_bb4_of(gp_bb a) {
     const gp_bb4 out = {{a, 0, 0, 0}};

@@ -45,6 +45,11 @@ static inline bool gp_is_bn254(gp_hash hash) {
     return hash == GP_POSEIDON2_BN254 || hash == GP_POSEIDON2_BABYBEAR_BN254;
 }
 
+/* As a circuit's description has it. */
+static inline const char *gp_hash_name(gp_hash hash) {
+    return gp_is_bn254(hash) ? "poseidon2-bn254" : "poseidon2";
+}
+
 typedef union {
     gp_gl words[4];
     gp_bb small[GP_BB_RATE];
@@ -54,6 +59,10 @@ typedef union {
 static inline bool gp_digest_equal(gp_digest a, gp_digest b) {
     return gp_fr_equal(a.fr, b.fr);
 }
+
+/* A digest as it is stored: 256 plain bits. Reading fails unless they are canonical. */
+gp_u256 gp_digest_words(gp_hash hash, gp_digest digest);
+bool gp_digest_read(gp_digest *out, gp_hash hash, gp_u256 words);
 
 void gp_poseidon2_gl(gp_gl state[GP_GL_WIDTH]);
 void gp_poseidon2_bb(gp_bb state[GP_BB_WIDTH]);
@@ -82,8 +91,6 @@ static inline size_t gp_block_length(gp_hash hash) {
  * with zeros, which over BN254 a 1 precedes. SWIRL's leave the rest of it as it is. */
 gp_digest gp_hash_leaf(gp_hash hash, const void *values, size_t count);
 gp_digest gp_hash_node(gp_hash hash, gp_digest left, gp_digest right);
-/* The root of the tree whose leaves are 2^log_count rows, which lie end to end. */
-gp_digest gp_hash_rows(gp_hash hash, const gp_bb *rows, size_t width, unsigned log_count);
 /* The node `depth` levels above a leaf's, from its siblings on the way. */
 gp_digest gp_hash_path(gp_hash hash, gp_digest node, size_t leaf, const gp_digest *path,
                        size_t depth);
@@ -105,6 +112,7 @@ typedef struct {
 
 /* `result` is Boojum's digest, or the last 32 bytes of SWIRL's rate. */
 bool gp_is_solution(const gp_puzzle *puzzle, gp_digest result);
+/* Only for Boojum's; SWIRL's transcript checks its own. */
 bool gp_solves(const gp_puzzle *puzzle, uint64_t nonce);
 
 #ifdef __cplusplus

@@ -8,6 +8,14 @@
 
 #define FOR_PARTS(i) _Pragma("GCC unroll 4") for (int i = 0; i < GP_BB4_DEGREE; i++)
 
+LANE_INLINE words to_montgomery(words a) {
+    return words_mul(a, splat(GP_BB_RADIX_SQUARED));
+}
+
+LANE_INLINE words from_montgomery(words a) {
+    return words_mul(a, splat(1));
+}
+
 /* The lanes of the extension, a register for each coefficient. */
 typedef struct {
     words c[GP_BB4_DEGREE];

@@ -14,15 +14,16 @@ cpu_templates = files(
 word_templates = {
     '32': files(
         'matrix/babybear_hash_tmpl.c',
+        'matrix/babybear_routines_tmpl.c',
         'matrix/blocks_tmpl.c',
-        'matrix/codes_tmpl.c',
-        'matrix/rows_tmpl.c',
+        'matrix/contract_tmpl.c',
+        'matrix/encode_tmpl.c',
         'matrix/scripts_tmpl.c',
         'ntt_tmpl.c',
         'sumcheck/fractions_tmpl.c',
         'sumcheck/multilinear_tmpl.c',
     ),
-    '64': files('matrix/goldilocks_hash_tmpl.c', 'matrix/rows_tmpl.c', 'ntt_tmpl.c'),
+    '64': files('matrix/goldilocks_hash_tmpl.c', 'matrix/routines_tmpl.c', 'ntt_tmpl.c'),
 }
 
 cpu_levels = {'portable': []}

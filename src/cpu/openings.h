@@ -15,7 +15,7 @@ typedef struct {
     const gp_digest *paths; /* [count][depth] */
 } gp_openings;
 
-/* For each, gp_hash_path of gp_hash_rows. */
+/* For each, the root that its path leads to from the tree over its rows. */
 void gp_find_roots(gp_digest *roots, const gp_openings *openings);
 
 #endif

@@ -1,18 +1,20 @@
 #include "gpuprove/babybear.h"
 
-gp_bb gp_bb_pow(gp_bb a, uint64_t exponent) {
-    gp_bb out = 1;
-    for (; exponent; exponent >>= 1, a = gp_bb_mul(a, a))
-        if (exponent & 1) out = gp_bb_mul(out, a);
-    return out;
-}
+#define F gp_bb
+#define FN(name) gp_bb_##name
+#define ONE 1
+#define MODULUS GP_BABYBEAR_P
+#define GENERATOR GP_BB_GENERATOR
+#include "math/word_pow_tmpl.h"
 
-gp_bb gp_bb_inv(gp_bb a) {
-    return gp_bb_pow(a, GP_BABYBEAR_P - 2);
-}
+#define F gp_bb4
+#define FN(name) gp_bb4_##name
+#define ONE gp_bb4_of(1)
+#include "math/word_pow_tmpl.h"
 
-gp_bb gp_bb_root(unsigned log_n) {
-    return gp_bb_pow(GP_BB_GENERATOR, (GP_BABYBEAR_P - 1) >> log_n);
+void gp_bb_powers(gp_bb *out, size_t count, gp_bb first, gp_bb ratio) {
+    for (size_t i = 0; i < count; i++, first = gp_bb_mul(first, ratio))
+        out[i] = first;
 }
 
 /* Four products fit 64 bits. */
@@ -29,13 +31,6 @@ gp_bb4 gp_bb4_mul(gp_bb4 a, gp_bb4 b) {
     for (int i = 0; i < GP_BB4_DEGREE; i++)
         out.c[i] = gp_bb_from_u64(a.c[0] * wrapped[i + 3] + a.c[1] * wrapped[i + 2] +
                                   a.c[2] * wrapped[i + 1] + a.c[3] * wrapped[i]);
-    return out;
-}
-
-gp_bb4 gp_bb4_pow(gp_bb4 a, uint64_t exponent) {
-    gp_bb4 out = gp_bb4_of(1);
-    for (; exponent; exponent >>= 1, a = gp_bb4_mul(a, a))
-        if (exponent & 1) out = gp_bb4_mul(out, a);
     return out;
 }
 

@@ -142,23 +142,30 @@ gp_digest gp_hash_node(gp_hash hash, gp_digest left, gp_digest right) {
     return leaf_gl(both, GP_GL_RATE);
 }
 
-gp_digest gp_hash_rows(gp_hash hash, const gp_bb *rows, size_t width, unsigned log_count) {
-    gp_digest waiting[GP_MAX_TWO_ADICITY]; /* one for each bit of the count so far */
-    for (size_t row = 0; !(row >> log_count); row++) {
-        gp_digest node = gp_hash_leaf(hash, rows + row * width, width);
-        unsigned level = 0;
-        for (; row >> level & 1; level++)
-            node = gp_hash_node(hash, waiting[level], node);
-        waiting[level] = node;
-    }
-    return waiting[log_count];
-}
-
 gp_digest gp_hash_path(gp_hash hash, gp_digest node, size_t leaf, const gp_digest *path,
                        size_t depth) {
     for (size_t i = 0; i < depth; i++, leaf /= 2)
         node = leaf % 2 ? gp_hash_node(hash, path[i], node) : gp_hash_node(hash, node, path[i]);
     return node;
+}
+
+gp_u256 gp_digest_words(gp_hash hash, gp_digest digest) {
+    return gp_is_bn254(hash) ? gp_fr_to_u256(digest.fr) : gp_fr_limbs(digest.fr);
+}
+
+bool gp_digest_read(gp_digest *out, gp_hash hash, gp_u256 words) {
+    if (gp_is_bn254(hash)) {
+        out->fr = gp_fr_from_u256(words);
+        return gp_u256_less(words, GP_FR.p);
+    }
+    bool canonical = true;
+    for (size_t i = 0; i < GP_COUNT(words.limb); i++) {
+        out->words[i] = words.limb[i];
+        canonical &= hash == GP_POSEIDON2_BABYBEAR
+                         ? gp_max(out->small[2 * i], out->small[2 * i + 1]) < GP_BABYBEAR_P
+                         : words.limb[i] < GP_GOLDILOCKS_P;
+    }
+    return canonical;
 }
 
 bool gp_is_solution(const gp_puzzle *puzzle, gp_digest result) {
@@ -170,26 +177,7 @@ bool gp_is_solution(const gp_puzzle *puzzle, gp_digest result) {
     return lowest % (UINT64_C(1) << puzzle->bits) == 0;
 }
 
-static gp_digest answer_bb(gp_puzzle puzzle, gp_bb nonce) {
-    gp_digest out;
-    if (gp_is_bn254(puzzle.hash)) {
-        gp_bb values[GP_BB_PACKED] = {0};
-        values[puzzle.place % GP_BB_PACKED] = nonce;
-        gp_fr *element = &puzzle.elements[puzzle.place / GP_BB_PACKED];
-        *element = gp_fr_add(*element, gp_pack_bb(values, GP_BB_PACKED));
-        gp_poseidon2_bb_fr(puzzle.elements);
-        out.fr = puzzle.elements[GP_FR_RATE - 1];
-    } else {
-        puzzle.words[puzzle.place] = nonce;
-        gp_poseidon2_bb(puzzle.words);
-        memcpy(out.small, puzzle.words, sizeof out);
-    }
-    return out;
-}
-
 bool gp_solves(const gp_puzzle *puzzle, uint64_t nonce) {
-    if (gp_hash_field(puzzle->hash) == GP_BABYBEAR)
-        return gp_is_solution(puzzle, answer_bb(*puzzle, (gp_bb)nonce));
     gp_gl values[GP_SEED_LENGTH + 2] = {[GP_SEED_LENGTH] = nonce & UINT32_MAX, nonce >> 32};
     memcpy(values, puzzle->seed, sizeof puzzle->seed);
     return gp_is_solution(puzzle, gp_hash_leaf(puzzle->hash, values, GP_COUNT(values)));

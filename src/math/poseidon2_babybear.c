@@ -104,7 +104,7 @@ INLINE void partial_rounds(row rows[4]) {
 }
 
 INLINE void permute(gp_bb state[GP_BB_WIDTH], multiplier *multiply) {
-    const row one = (row){0} + 1, r_squared = (row){0} + gp_bb_mul(GP_BB_RADIX, GP_BB_RADIX);
+    const row one = (row){0} + 1, r_squared = (row){0} + GP_BB_RADIX_SQUARED;
     row x[4];
     FOR_ROWS (j) {
         x[j] = (row){state[j], state[4 + j], state[8 + j], state[12 + j]};

@@ -29,22 +29,3 @@ bool gp_merkle_holds(const gp_merkle *tree, size_t query, size_t leaf) {
     node = gp_hash_path(hash, node, leaf, path, gp_merkle_depth(tree));
     return gp_digest_equal(node, tree->cap[leaf >> gp_merkle_depth(tree)]);
 }
-
-gp_u256 gp_digest_words(gp_hash hash, gp_digest digest) {
-    return gp_is_bn254(hash) ? gp_fr_to_u256(digest.fr) : gp_fr_limbs(digest.fr);
-}
-
-bool gp_digest_read(gp_digest *out, gp_hash hash, gp_u256 words) {
-    if (gp_is_bn254(hash)) {
-        out->fr = gp_fr_from_u256(words);
-        return gp_u256_less(words, GP_FR.p);
-    }
-    bool canonical = true;
-    for (size_t i = 0; i < GP_COUNT(words.limb); i++) {
-        out->words[i] = words.limb[i];
-        canonical &= hash == GP_POSEIDON2_BABYBEAR
-                         ? gp_max(out->small[2 * i], out->small[2 * i + 1]) < GP_BABYBEAR_P
-                         : words.limb[i] < GP_GOLDILOCKS_P;
-    }
-    return canonical;
-}

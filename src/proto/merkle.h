@@ -31,8 +31,4 @@ void gp_merkle_absorb(gp_merkle *tree, const gp_oracle *oracle, gp_sponge *spong
 /* Whether a query's values are those of this leaf. */
 bool gp_merkle_holds(const gp_merkle *tree, size_t query, size_t leaf);
 
-/* A digest as it is stored: 256 plain bits. Reading fails unless they are canonical. */
-gp_u256 gp_digest_words(gp_hash hash, gp_digest digest);
-bool gp_digest_read(gp_digest *out, gp_hash hash, gp_u256 words);
-
 #endif

@@ -75,7 +75,7 @@ BAD_CIRCUITS = {
     "num_repetitions is 99": lookups(num_repetitions=99),
     "lookup width is 0": lookups(width=0),
     "gates is not a list": CIRCUIT.described(gates=3),
-    "number of gates is 257": CIRCUIT.described(gates=GATES[:1] * 257),
+    "length of gates is 257": CIRCUIT.described(gates=GATES[:1] * 257),
     "section terms has": CIRCUIT.described(gates=GATES[1:]),
     "section terms: element 0": CIRCUIT.patched("terms", 0, pack("I", [NODES])),
     f"node {NODES} has a wrong operation": with_node(6, 0, 0),

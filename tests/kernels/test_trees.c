@@ -1,4 +1,5 @@
 /* Leaves, nodes and proofs of work, against the host's hashes. */
+#include "../naive_hashes.h"
 #include "gpuprove/poseidon2_constants.h"
 #include "quartics.h"
 
@@ -70,7 +71,7 @@ static gp_digest node_of(const gp_cosets *c, const gp_bb *codeword, size_t node,
         for (size_t k = 0; k < c->width; k++)
             leaves[i * c->width + k] = codeword[((coset * c->width + k) << c->log_rows) + place];
     }
-    return gp_hash_rows(c->hash, leaves, c->width, c->level);
+    return naive_root(c->hash, leaves, c->width, c->level);
 }
 
 /* The cosets before `cut` at once, and the others with as many pauses as there may be. */
@@ -159,7 +160,7 @@ static void test_grind(void) {
                                                    : random_below(GP_BABYBEAR_P - 400);
         const uint32_t count = 200 + (uint32_t)random_below(200);
         uint32_t expected = 0, *out = device_output(sizeof *out);
-        while (expected < count && !gp_solves(&puzzle, first + expected))
+        while (expected < count && !naive_solves(&puzzle, first + expected))
             expected++;
         if (expected == count) expected = GP_NO_NONCE;
         MATRIX(grind, out, &puzzle, first, count);

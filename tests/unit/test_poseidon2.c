@@ -1,5 +1,6 @@
 /* The hashes on the host. Boojum's two are compared with values printed by boojum and
  * rescue_poseidon 0.32.10. */
+#include "../naive_hashes.h"
 #include "unit.h"
 
 #include <stdlib.h>
@@ -121,8 +122,7 @@ static void check_openings(gp_hash hash, size_t count, size_t width, unsigned lo
     }
     gp_find_roots(roots, &(gp_openings){hash, count, width, log_group, DEPTH, leaves, rows, paths});
     for (size_t i = 0; i < count; i++) {
-        const gp_digest leaf =
-            gp_hash_rows(hash, rows + (i * width << log_group), width, log_group);
+        const gp_digest leaf = naive_root(hash, rows + (i * width << log_group), width, log_group);
         assert_same(roots[i], gp_hash_path(hash, leaf, leaves[i], paths + i * DEPTH, DEPTH));
     }
     free(rows);

@@ -1,4 +1,5 @@
 /* Matrices, on any number of shards and under memory limits. */
+#include "../naive_hashes.h"
 #include "matrices.h"
 
 enum { COLUMNS = 4, CELLS = COLUMNS << 7, VALUES = 12 };
@@ -110,7 +111,7 @@ static void grinding(trial *t) {
                               .seed = {draw_below(t, GP_BABYBEAR_P)}};
     const uint64_t nonce = gp_grind(t->device, &puzzle);
     for (uint64_t i = 0; is_real(t) && i <= nonce; i++)
-        assert_int_equal(gp_solves(&puzzle, i), i == nonce);
+        assert_int_equal(naive_solves(&puzzle, i), i == nonce);
 }
 
 static void test_filling(void) {

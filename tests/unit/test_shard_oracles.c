@@ -1,4 +1,5 @@
 /* Oracles and codewords, on any number of shards and under memory limits. */
+#include "../naive_hashes.h"
 #include "matrices.h"
 
 #include "device/matrix/codeword.h"
@@ -176,7 +177,7 @@ static void codewords(trial *t) {
                     sizeof *leaf);
         if (!with_paths) continue;
         const gp_digest top =
-            gp_hash_path(code.hash, gp_hash_rows(code.hash, leaf, width, code.log_group), rows[q],
+            gp_hash_path(code.hash, naive_root(code.hash, leaf, width, code.log_group), rows[q],
                          paths + q * depth, depth);
         compare("the paths", q, &top, &root, sizeof root);
     }

@@ -5,10 +5,6 @@
 
 #define FOR_STATE(i) _Pragma("GCC unroll 16") for (int i = 0; i < GP_BB_WIDTH; i++)
 
-LANE_INLINE words to_montgomery(words a) {
-    return words_mul(a, splat(gp_bb_mul(GP_BB_RADIX, GP_BB_RADIX)));
-}
-
 typedef struct {
     gp_bb of[GP_BB_CONSTANT_COUNT];
 } constants;
@@ -90,7 +86,7 @@ static void permute(words x[GP_BB_WIDTH], const constants *c) {
 
 static void put_digests(gp_digest *out, const words x[GP_BB_RATE], size_t count) {
     for (int k = 0; k < GP_BB_RATE; k++) {
-        const words word = words_mul(x[k], splat(1));
+        const words word = from_montgomery(x[k]);
         for (size_t lane = 0; lane < gp_min(count, WORDS); lane++)
             out[lane].small[k] = word[lane];
     }

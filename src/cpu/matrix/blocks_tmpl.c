@@ -70,16 +70,13 @@ static void each_block(const gp_blocks *jobs, size_t count, unsigned log_n,
     }
 }
 
-static gp_bb times_radix_twice(gp_bb a) {
-    return gp_bb_mul(a, gp_bb_mul(GP_BB_RADIX, GP_BB_RADIX));
-}
-
 /* At s, the polynomial that is 1 at w^i and 0 at the other places is the mean of the powers of
  * s / w^i. */
 static void extend_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsigned log_n) {
     (void)b;
     const size_t n = (size_t)1 << log_n;
-    const gp_bb step = gp_bb_inv(gp_bb_root(log_n)), scale = times_radix_twice(gp_bb_inv((gp_bb)n));
+    const gp_bb step = gp_bb_inv(gp_bb_root(log_n));
+    const gp_bb scale = gp_bb_mul(gp_bb_inv((gp_bb)n), GP_BB_RADIX_SQUARED);
     factor_rows factors;
     for (unsigned coset = 0; coset < GP_MAX_COSETS; coset++) {
         gp_bb ratio = gp_block_coset(coset);
@@ -99,7 +96,7 @@ static void fold_blocks(gp_backend *b, const gp_blocks *jobs, size_t count, unsi
     factor_rows factors;
     for (size_t i = 0; i < (size_t)1 << log_n; i++)
         FOR_PARTS (k)
-            factors[k][i] = times_radix_twice(weights[i].c[k]);
+            factors[k][i] = gp_bb_mul(weights[i].c[k], GP_BB_RADIX_SQUARED);
     each_block(jobs, count, log_n, (const gp_bb(*)[2 * MOST_PLACES]) factors, false);
 }
 

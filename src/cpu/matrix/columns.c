@@ -97,12 +97,13 @@ static void weigh(gp_backend *b, gp_ext *out, const gp_gl *in, size_t rows, size
 }
 
 #define SET_LEVEL(out, level)                                                                      \
-    (gp_cpu_set_rows_##level(&(out)->kernels),                                                     \
+    (gp_cpu_set_routines_##level(&(out)->kernels), gp_cpu_set_scripts_##level(&(out)->kernels),    \
+     gp_cpu_set_blocks_##level(&(out)->kernels), gp_cpu_set_encode_##level(&(out)->kernels),       \
+     gp_cpu_set_contract_##level(&(out)->kernels),                                                 \
      (out)->hashes[GP_POSEIDON2_GOLDILOCKS] = &gp_cpu_hash_goldilocks_##level,                     \
      (out)->hashes[GP_POSEIDON2_BN254] = &gp_cpu_hash_bn254_##level,                               \
      (out)->hashes[GP_POSEIDON2_BABYBEAR] = &gp_cpu_hash_babybear_##level,                         \
-     (out)->hashes[GP_POSEIDON2_BABYBEAR_BN254] = &gp_cpu_hash_babybear_bn254_##level,             \
-     gp_cpu_set_codes_##level(&(out)->kernels))
+     (out)->hashes[GP_POSEIDON2_BABYBEAR_BN254] = &gp_cpu_hash_babybear_bn254_##level)
 
 void gp_cpu_set_matrix(gp_cpu_matrix_kernels *out, gp_cpu_level level) {
     out->kernels = (gp_matrix_kernels){.gather = gather,

@@ -47,7 +47,7 @@ static inline void load_cell(block *out, const stretch *s, uint32_t source, uint
     load_rows(out, cells + s->layer * data->course.layer_stride + column * data->rows,
               s->first + rotation, data->rows, data->course.log_spread);
     if (s->kind == GP_BB_SCALED_SUM) return;
-    FOR_BLOCK(i) out->part[i] = words_mul(out->part[i], splat(gp_bb_mul(GP_BB_RADIX, GP_BB_RADIX)));
+    FOR_BLOCK(i) out->part[i] = to_montgomery(out->part[i]);
 }
 
 LANE_INLINE quartic quartic_at(const block planes[GP_BB4_DEGREE], int i) {
@@ -70,7 +70,7 @@ static inline void store_cell(stretch *s, uint32_t column, uint32_t plane, const
         if (plane == GP_BB4_DEGREE - 1) add_up(s, column);
         return;
     }
-    FOR_BLOCK(i) s->planes->part[i] = words_mul(value->part[i], splat(1));
+    FOR_BLOCK(i) s->planes->part[i] = from_montgomery(value->part[i]);
     gp_bb *out = data->sources[GP_OUTPUT];
     store_rows(out + plane * data->course.plane + column * data->rows, s->first, data->rows,
                s->planes);

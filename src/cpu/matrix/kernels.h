@@ -38,12 +38,13 @@ void gp_cpu_set_trees(gp_matrix_kernels *kernels);
 #define DECLARE_MATRIX_LEVEL(level)                                                                \
     extern const gp_cpu_hash gp_cpu_hash_goldilocks_##level, gp_cpu_hash_bn254_##level,            \
         gp_cpu_hash_babybear_##level, gp_cpu_hash_babybear_bn254_##level;                          \
-    void gp_cpu_set_codes_##level(gp_matrix_kernels *kernels);                                     \
+    void gp_cpu_set_contract_##level(gp_matrix_kernels *kernels);                                  \
+    void gp_cpu_set_encode_##level(gp_matrix_kernels *kernels);                                    \
     void gp_cpu_run_babybear_##level(const gp_routine *routine, const gp_routine_data *data,       \
                                      void *scratch);                                               \
     void gp_cpu_set_scripts_##level(gp_matrix_kernels *kernels);                                   \
     void gp_cpu_set_blocks_##level(gp_matrix_kernels *kernels);                                    \
-    void gp_cpu_set_rows_##level(gp_matrix_kernels *kernels)
+    void gp_cpu_set_routines_##level(gp_matrix_kernels *kernels)
 
 DECLARE_MATRIX_LEVEL(portable);
 DECLARE_MATRIX_LEVEL(adx);

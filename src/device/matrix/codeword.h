@@ -6,7 +6,7 @@
 #include "device/matrix/ahead.h"
 
 /* Row r of a codeword holds its polynomials at w^r, for w of order 2^log_rows. With
- * S = 2^(log_rows - log_group), leaf j is gp_hash_rows of rows j, j + S, ... */
+ * S = 2^(log_rows - log_group), leaf j is the root of a tree over rows j, j + S, ... */
 typedef struct {
     gp_hash hash;
     unsigned log_block; /* for gp_matrix_encode_blocks, which gives the coefficients */

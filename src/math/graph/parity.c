@@ -6,8 +6,6 @@
 
 #include "math/graph/compile.h"
 
-#define HALF (GP_BABYBEAR_P / 2 + 1)
-
 /* scale * core + offset */
 typedef struct {
     gp_node core;
@@ -50,8 +48,8 @@ static gp_node plain(gp_steps *steps, form f) {
 
 /* The value less 1/2, with no offset. */
 static form centred(gp_steps *steps, form f) {
-    if (f.offset == HALF) return (form){f.core, f.scale};
-    return (form){join_literal(steps, GP_OP_SUB, plain(steps, f), HALF), 1};
+    if (f.offset == GP_BB_HALF) return (form){f.core, f.scale};
+    return (form){join_literal(steps, GP_OP_SUB, plain(steps, f), GP_BB_HALF), 1};
 }
 
 static form rewritten(gp_steps *steps, const form *forms, gp_node node) {
@@ -61,7 +59,7 @@ static form rewritten(gp_steps *steps, const form *forms, gp_node node) {
         const gp_op sum = steps->at[step.a].step;
         const form x = centred(steps, forms[sum.a]), y = centred(steps, forms[sum.b]);
         return (form){gp_steps_join(steps, GP_OP_MUL, x.core, y.core),
-                      gp_bb_mul(gp_bb_mul(x.scale, y.scale), gp_bb_neg(2)), HALF};
+                      gp_bb_mul(gp_bb_mul(x.scale, y.scale), gp_bb_neg(2)), GP_BB_HALF};
     }
     const form a = forms[step.a], b = forms[step.b];
     if (step.kind != GP_OP_MUL && a.scale == b.scale)

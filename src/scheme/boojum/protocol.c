@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "format/description.h"
+
 /* The variants of upstream's LookupParameters and TreeNode. */
 enum { NO_LOOKUPS, ID_IN_A_VARIABLE = 3, ID_IN_A_CONSTANT };
 enum { EMPTY, LEAF, FORK };
@@ -23,10 +25,6 @@ static unsigned take_log(reader *r, const char *name, unsigned least, size_t mos
     const size_t value = take(r, name, (size_t)1 << least, (size_t)1 << most);
     gp_json_require(&r->json, !(value & (value - 1)), name, "is not a power of two");
     return gp_log2_up(value);
-}
-
-static size_t member(reader *r, const char *name, size_t least, size_t most) {
-    return gp_json_within(&r->json, gp_json_count(&r->json, name, SIZE_MAX), name, least, most);
 }
 
 static void read_lookups(reader *r) {
@@ -99,13 +97,10 @@ static void read_geometry(reader *r) {
  * spare, and then refuses the proof, whose settings no longer fit. */
 static void read_security(reader *r) {
     gp_fri_parameters *fri = &r->b->fri;
-    const char *hash = gp_json_text(&r->json, "hash");
-    const bool bn254 = strcmp(hash, gp_boojum_hash_name(GP_POSEIDON2_BN254)) == 0;
-    fri->shape.hash = bn254 ? GP_POSEIDON2_BN254 : GP_POSEIDON2_GOLDILOCKS;
-    gp_json_require(&r->json, strcmp(hash, gp_boojum_hash_name(fri->shape.hash)) == 0, "hash",
-                    "is neither poseidon2 nor poseidon2-bn254");
-    const size_t level = member(r, "security_level", 1, GP_BOOJUM_MAX_SECURITY);
-    fri->pow_bits = (unsigned)member(r, "pow_bits", 0, gp_min(level - 1, GP_BOOJUM_MAX_POW_BITS));
+    fri->shape.hash = gp_member_hash(&r->json, GP_POSEIDON2_GOLDILOCKS, GP_POSEIDON2_BN254);
+    const size_t level = gp_member_number(&r->json, "security_level", 1, GP_BOOJUM_MAX_SECURITY);
+    fri->pow_bits =
+        gp_member_number(&r->json, "pow_bits", 0, gp_min(level - 1, GP_BOOJUM_MAX_POW_BITS));
     if (r->json.status != GP_OK) return;
     r->b->security_level = level;
     fri->queries = gp_div_up(level - fri->pow_bits, fri->log_blowup);
@@ -118,25 +113,23 @@ static void read_gate(reader *r, gp_boojum_gate *gate) {
     gp_constraints *constraints = &r->b->constraints;
     gate->name = gp_json_text(&r->json, "name");
     gate->first_term = constraints->term_count;
-    gate->repetitions = member(r, "repetitions", 0, GP_MAX_TERMS);
-    gate->terms = member(r, "terms", 0, GP_MAX_TERMS);
+    gate->repetitions = gp_member_number(&r->json, "repetitions", 0, GP_MAX_TERMS);
+    gate->terms = gp_member_number(&r->json, "terms", 0, GP_MAX_TERMS);
     constraints->term_count += gate->repetitions * gate->terms;
     if (!cJSON_GetObjectItemCaseSensitive(r->json.object, "index")) return;
-    const size_t index = member(r, "index", 0, GP_BOOJUM_MAX_GATES - 1);
+    const size_t index = gp_member_number(&r->json, "index", 0, GP_BOOJUM_MAX_GATES - 1);
     gp_json_require(&r->json, r->placed[index] || !gate->terms, "a gate's index",
                     "is not in selectors_placement");
     gate->selector = r->selectors[index];
 }
 
 static void read_gates(reader *r) {
-    const cJSON *list = cJSON_GetObjectItemCaseSensitive(r->json.object, "gates");
-    gp_json_expect(&r->json, cJSON_IsArray(list), "gates", "is not a list");
-    const size_t count = (size_t)cJSON_GetArraySize(list);
-    r->b->gate_count =
-        gp_json_within(&r->json, count, "the number of gates", 0, GP_BOOJUM_MAX_GATES);
-    for (size_t i = 0; i < r->b->gate_count; i++) {
-        r->json.object = cJSON_GetArrayItem(list, (int)i);
-        read_gate(r, &r->b->gates[i]);
+    gp_boojum_gate *gate = r->b->gates;
+    for (const cJSON *item =
+             gp_member_list(&r->json, &r->b->gate_count, "gates", 0, GP_BOOJUM_MAX_GATES);
+         item; item = item->next) {
+        r->json.object = item;
+        read_gate(r, gate++);
     }
 }
 
@@ -146,9 +139,9 @@ static gp_status read_description(gp_boojum *b, gp_sections from) {
                            cJSON_GetObjectItemCaseSensitive(b->description, "fixed_parameters"),
                            from.file->name, "fixed_parameters"));
     reader r = {b, {from.file->name, b->description, GP_BAD_FILE}, {gp_buffer_bytes(&b->geometry)}};
-    b->variables = member(&r, "variables", 1, GP_BOOJUM_MAX_COLUMNS);
-    b->witnesses = member(&r, "witnesses", 0, GP_BOOJUM_MAX_COLUMNS);
-    b->constants = member(&r, "constants", 0, GP_BOOJUM_MAX_COLUMNS);
+    b->variables = gp_member_number(&r.json, "variables", 1, GP_BOOJUM_MAX_COLUMNS);
+    b->witnesses = gp_member_number(&r.json, "witnesses", 0, GP_BOOJUM_MAX_COLUMNS);
+    b->constants = gp_member_number(&r.json, "constants", 0, GP_BOOJUM_MAX_COLUMNS);
     read_geometry(&r);
     gp_json_within(&r.json, (b->variables + b->witnesses) << b->fri.log_n, "the number of cells", 1,
                    INT32_MAX);

@@ -84,10 +84,6 @@ typedef struct {
 gp_status gp_boojum_read(gp_boojum *b, const gp_container *file);
 void gp_boojum_free(gp_boojum *b);
 
-static inline const char *gp_boojum_hash_name(gp_hash hash) {
-    return hash == GP_POSEIDON2_BN254 ? "poseidon2-bn254" : "poseidon2";
-}
-
 static inline size_t gp_boojum_rows(const gp_boojum *b) {
     return (size_t)1 << b->fri.log_n;
 }

@@ -186,7 +186,7 @@ gp_status gp_boojum_check_key(gp_document *key) {
     gp_boojum b = {0};
     gp_digest *cap;
     const gp_status status = gp_boojum_key_read(&b, &cap, key);
-    key->security.hash = gp_boojum_hash_name(b.fri.shape.hash);
+    key->security.hash = gp_hash_name(b.fri.shape.hash);
     key->security.level = b.security_level;
     key->security.queries = b.fri.queries;
     key->security.pow_bits = b.fri.pow_bits;
