@@ -2,6 +2,7 @@
 subdir('cpu')
 
 core_sources = files(
+    'base/arrays.c',
     'base/bytes.c',
     'base/cache.c',
     'base/disk.c',
@@ -89,6 +90,7 @@ core_sources = files(
     'math/poseidon2.c',
     'math/poseidon2_babybear.c',
     'math/reduced.c',
+    'math/quartics.c',
     'math/rng.c',
     'math/tower.c',
     'math/u256.c',
@@ -158,11 +160,10 @@ core_sources = files(
     'scheme/swirl/constraints.c',
     'scheme/swirl/cosets.c',
     'scheme/swirl/expressions.c',
-    'scheme/swirl/gkr.c',
     'scheme/swirl/graphs.c',
     'scheme/swirl/key.c',
-    'scheme/swirl/leaves.c',
     'scheme/swirl/lines.c',
+    'scheme/swirl/logup.c',
     'scheme/swirl/parts.c',
     'scheme/swirl/programs.c',
     'scheme/swirl/proof.c',
@@ -170,7 +171,6 @@ core_sources = files(
     'scheme/swirl/shape.c',
     'scheme/swirl/show.c',
     'scheme/swirl/skip.c',
-    'scheme/swirl/stack.c',
     'scheme/swirl/stacking.c',
     'scheme/swirl/stacking_sums.c',
     'scheme/swirl/swirl.c',

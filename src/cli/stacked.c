@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "cli/vectors.h"
 #include "scheme/estimate.h"
-#include "scheme/swirl/stack.h"
+#include "scheme/swirl/commit.h"
 
 static gp_status parse_bits(unsigned *bits, const gp_options *options, gp_option option,
                             uint64_t least, uint64_t most) {

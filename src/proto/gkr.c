@@ -66,14 +66,6 @@ static unsigned rounds_on_device(layer *l, gp_fraction *nodes, gp_level level) {
     return level.log_nodes;
 }
 
-static gp_fraction fraction_line(gp_fraction a, gp_fraction b, gp_bb4 x) {
-    return (gp_fraction){gp_bb4_line(a.p, b.p, x), gp_bb4_line(a.q, b.q, x)};
-}
-
-static gp_fraction fraction_sum(gp_fraction a, gp_fraction b) {
-    return (gp_fraction){gp_bb4_mul_add(a.p, b.q, gp_bb4_mul(b.p, a.q)), gp_bb4_mul(a.q, b.q)};
-}
-
 /* The line through `a` and `b`, at 2. */
 static gp_fraction beyond(gp_fraction a, gp_fraction b) {
     return (gp_fraction){gp_bb4_sub(gp_bb4_add(b.p, b.p), a.p),
@@ -106,7 +98,7 @@ static void rounds_on_host(layer *l, gp_fraction *nodes, unsigned log_nodes) {
         }
         const gp_bb4 challenge = send(l, at_1, at_2);
         for (size_t i = 0; i < 2 * count; i++)
-            nodes[i] = fraction_line(nodes[2 * i - i % 2], nodes[2 * i - i % 2 + 2], challenge);
+            nodes[i] = gp_fraction_line(nodes[2 * i - i % 2], nodes[2 * i - i % 2 + 2], challenge);
         for (size_t g = 0; g < count / 2; g++)
             weights[g] = gp_bb4_add(weights[2 * g], weights[2 * g + 1]);
     }
@@ -141,7 +133,7 @@ static void grow(tree *t, gp_level leaves, bool thrifty) {
     gp_level_read(t->nodes + ((size_t)1 << t->top), &t->levels[t->top]);
     gp_matrix_free(&t->levels[t->top].cells);
     for (size_t i = (size_t)1 << t->top; --i;)
-        t->nodes[i] = fraction_sum(t->nodes[2 * i], t->nodes[2 * i + 1]);
+        t->nodes[i] = gp_fraction_sum(t->nodes[2 * i], t->nodes[2 * i + 1]);
 }
 
 /* The rounds over level k's pairs. Returns the one pair that is left. */
@@ -172,7 +164,7 @@ void gp_gkr_prove(gp_gkr_proof *proof, gp_duplex *transcript, gp_level leaves, b
         memcpy(sent, pair, 2 * sizeof *pair);
         gp_duplex_absorb_ext(transcript, sent, 4);
         next[0] = gp_duplex_challenge(transcript);
-        claim = fraction_line(pair[0], pair[1], next[0]);
+        claim = gp_fraction_line(pair[0], pair[1], next[0]);
         memcpy(proof->point, next, k * sizeof *next);
     }
 }

@@ -2,59 +2,18 @@
 
 #define ONE gp_bb4_of(1)
 
-gp_bb4 gp_square_times(gp_bb4 x, unsigned times) {
-    while (times--)
-        x = gp_bb4_mul(x, x);
-    return x;
-}
-
-void gp_list_powers(gp_bb4 *out, size_t count, gp_bb4 x) {
-    for (size_t i = 0; i < count; i++)
-        out[i] = i ? gp_bb4_mul(out[i - 1], x) : gp_bb4_of(1);
-}
-
-gp_bb4 gp_dot(const gp_bb4 *a, const gp_bb4 *b, size_t count) {
-    gp_bb4 sum = {{0}};
-    for (size_t i = 0; i < count; i++)
-        sum = gp_bb4_mul_add(a[i], b[i], sum);
-    return sum;
-}
-
-gp_bb4 gp_horner(const gp_bb4 *coefficients, size_t count, gp_bb4 x) {
-    const bool is_base = gp_bb4_equal(x, gp_bb4_of(x.c[0]));
-    gp_bb4 sum = {{0}};
-    while (count--)
-        sum = gp_bb4_add(is_base ? gp_bb4_scale(sum, x.c[0]) : gp_bb4_mul(sum, x),
-                         coefficients[count]);
-    return sum;
-}
-
-/* Lagrange's form. The weights are binomial coefficients of alternating sign, over (count - 1)!.
- * `before` is the product of x - j for j < i, and `sum` takes the factors after i as it goes. */
-gp_bb4 gp_through(const gp_bb4 *values, size_t count, gp_bb4 x) {
-    gp_bb4 sum = {{0}}, before = ONE;
-    gp_bb factorial = 1;
-    for (size_t i = 0, binomial = 1; i < count;
-         binomial = binomial * (count - 1 - i) / (i + 1), i++) {
-        const gp_bb weight = gp_bb_from_u64(binomial);
-        const gp_bb4 term = gp_bb4_scale(values[i], (count - i) % 2 ? weight : gp_bb_neg(weight));
-        const gp_bb4 factor = gp_bb4_sub(x, gp_bb4_of((gp_bb)i));
-        sum = gp_bb4_mul_add(sum, factor, gp_bb4_mul(term, before));
-        before = gp_bb4_mul(before, factor);
-        if (i) factorial = gp_bb_mul(factorial, (gp_bb)i);
-    }
-    return gp_bb4_scale(sum, gp_bb_inv(factorial));
-}
-
 void gp_skip_coefficients(gp_bb4 *out, const gp_bb4 *values, unsigned l) {
     const gp_bb root = gp_bb_inv(gp_bb_root(l));
     gp_bb x = 1, scale = gp_bb_inv(1u << l);
-    for (size_t i = 0; i < (size_t)1 << l; i++, x = gp_bb_mul(x, root)) {
-        gp_bb4 sum = {{0}};
-        for (size_t j = (size_t)1 << l; j--;)
-            sum = gp_bb4_add(gp_bb4_scale(sum, x), values[j]);
-        out[i] = gp_bb4_scale(sum, scale);
-    }
+    for (size_t i = 0; i < (size_t)1 << l; i++, x = gp_bb_mul(x, root))
+        out[i] = gp_bb4_scale(gp_horner(values, (size_t)1 << l, gp_bb4_of(x)), scale);
+}
+
+void gp_skip_lagrange(gp_bb4 *out, unsigned l, gp_bb4 x) {
+    const gp_bb root = gp_bb_root(l);
+    gp_bb4 point = ONE;
+    for (size_t i = 0; i < (size_t)1 << l; i++, point = gp_bb4_scale(point, root))
+        out[i] = gp_eq_skip(l, point, x);
 }
 
 void gp_cube_point(gp_bb4 *out, unsigned l, const gp_bb4 *x, unsigned n) {
@@ -71,6 +30,10 @@ gp_bb4 gp_eq_cube(const gp_bb4 *x, const gp_bb4 *y, unsigned n) {
     for (unsigned i = 0; i < n; i++)
         product = gp_bb4_mul(product, eq_line(x[i], y[i]));
     return product;
+}
+
+gp_bb4 gp_eq_coefficients(gp_bb4 t, gp_bb4 x) {
+    return gp_bb4_line(gp_bb4_sub(ONE, gp_bb4_add(t, t)), t, x);
 }
 
 /* For N = 2^l it is (1 + x y^(N-1) + ... + x^(N-1) y) / N, and the product of x^(2^i) + y^(2^i) has
@@ -91,13 +54,14 @@ gp_bb4 gp_eq_sharp(unsigned l, const gp_bb4 *xi, gp_bb4 z) {
     return sum;
 }
 
-gp_bb4 gp_eq_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n) {
+/* For points of 1 + n coordinates. On the prism, 1 if x is y's row. */
+static gp_bb4 eq_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n) {
     return gp_bb4_mul(gp_eq_skip(l, x[0], y[0]), gp_eq_cube(x + 1, y + 1, n));
 }
 
-/* Adds 1 to y from its lowest digit. `carry` covers the ways in which a carry is still under way,
- * and `settled` the others. */
-gp_bb4 gp_next_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n) {
+/* Likewise, 1 if x is the row after y's. Adds 1 to y from its lowest digit. `carry` covers the ways
+ * in which a carry is still under way, and `settled` the others. */
+static gp_bb4 next_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n) {
     const gp_bb4 moved = gp_bb4_scale(y[0], gp_bb_root(l));
     gp_bb4 carry = gp_bb4_mul(gp_eq_skip(l, x[0], ONE), gp_eq_skip(l, moved, ONE));
     gp_bb4 settled = gp_bb4_sub(gp_eq_skip(l, x[0], moved), carry);
@@ -113,12 +77,12 @@ gp_bb4 gp_next_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n) {
 void gp_stacked_kernels(gp_bb4 out[2], unsigned l, unsigned log_height, const gp_bb4 *u,
                         const gp_bb4 *r) {
     if (log_height >= l) {
-        out[0] = gp_eq_prism(l, u, r, log_height - l);
-        out[1] = gp_next_prism(l, u, r, log_height - l);
+        out[0] = eq_prism(l, u, r, log_height - l);
+        out[1] = next_prism(l, u, r, log_height - l);
         return;
     }
     const gp_bb4 point = gp_square_times(r[0], l - log_height);
     const gp_bb4 on_rows = gp_eq_skip(l - log_height, gp_square_times(u[0], log_height), ONE);
-    out[0] = gp_bb4_mul(on_rows, gp_eq_prism(log_height, u, &point, 0));
-    out[1] = gp_bb4_mul(on_rows, gp_next_prism(log_height, u, &point, 0));
+    out[0] = gp_bb4_mul(on_rows, eq_prism(log_height, u, &point, 0));
+    out[1] = gp_bb4_mul(on_rows, next_prism(log_height, u, &point, 0));
 }

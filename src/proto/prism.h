@@ -3,32 +3,24 @@
 #ifndef GP_PROTO_PRISM_H
 #define GP_PROTO_PRISM_H
 
-#include "gpuprove/babybear.h"
+#include "math/quartics.h"
 
-/* x^(2^times) */
-gp_bb4 gp_square_times(gp_bb4 x, unsigned times);
-/* From x^0 on. */
-void gp_list_powers(gp_bb4 *out, size_t count, gp_bb4 x);
-gp_bb4 gp_dot(const gp_bb4 *a, const gp_bb4 *b, size_t count);
-/* The value of `count` coefficients. */
-gp_bb4 gp_horner(const gp_bb4 *coefficients, size_t count, gp_bb4 x);
-/* The value of the polynomial that has `count` values at 0, 1, 2 and so on. */
-gp_bb4 gp_through(const gp_bb4 *values, size_t count, gp_bb4 x);
-/* Those of the polynomial with these values on D. */
+/* The coefficients of the polynomial with these values on D. */
 void gp_skip_coefficients(gp_bb4 *out, const gp_bb4 *values, unsigned l);
+/* The weights of those values in the polynomial's value at x. */
+void gp_skip_lagrange(gp_bb4 *out, unsigned l, gp_bb4 x);
 /* The l + n coordinates x[0], x[0]^2, x[0]^4, ..., then x[1] to x[n]. */
 void gp_cube_point(gp_bb4 *out, unsigned l, const gp_bb4 *x, unsigned n);
 
 /* The product of x[i] y[i] + (1 - x[i])(1 - y[i]). */
 gp_bb4 gp_eq_cube(const gp_bb4 *x, const gp_bb4 *y, unsigned n);
+/* Weights 1 - t and t on a line's coefficients are 1 - 2t and t on its values at 0 and 1. This is
+ * the line through those, at x. */
+gp_bb4 gp_eq_coefficients(gp_bb4 t, gp_bb4 x);
 /* Of degree below 2^l in each argument; on D, 1 if x = y and else 0. */
 gp_bb4 gp_eq_skip(unsigned l, gp_bb4 x, gp_bb4 y);
 /* Of degree below 2^l in z; at w^i, gp_eq_corner(xi, i, l). */
 gp_bb4 gp_eq_sharp(unsigned l, const gp_bb4 *xi, gp_bb4 z);
-
-/* For points of 1 + n coordinates. On the prism, 1 if x is y's row, or the row after it. */
-gp_bb4 gp_eq_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n);
-gp_bb4 gp_next_prism(unsigned l, const gp_bb4 *x, const gp_bb4 *y, unsigned n);
 
 /* The kernels that tie a column of 2^log_height rows, opened at r, to its place in a stacked one,
  * opened at u: for its value, and for the next row's. They cover the coordinates of u that the

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "proto/prism.h"
+#include "math/quartics.h"
 
 gp_bb4 gp_sumcheck_round(gp_sumcheck *sumcheck, const gp_bb4 *values) {
     const size_t degree = sumcheck->degree;

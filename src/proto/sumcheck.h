@@ -11,7 +11,7 @@
 typedef struct {
     gp_duplex *transcript;
     unsigned degree;
-    gp_bb4 claim;       /* s(0) + s(1) of the next round */
+    gp_bb4 claim;       /* s(0) + s(1) of the next round; only rounds with eq need it */
     gp_bb4 *messages;   /* takes `degree` values a round */
     gp_bb4 *challenges; /* takes one */
     gp_bb *nonces;      /* takes one, if not NULL: that for `work_bits`, found on `device` */

@@ -1,13 +1,11 @@
 #include "proto/whir.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "gpuprove/util.h"
+#include "proto/prism.h"
 
 #define ONE gp_bb4_of(1)
-
-static const gp_bb HALF = (GP_BABYBEAR_P + 1) / 2;
 
 static size_t leaf_size(const gp_whir *w) {
     return (size_t)1 << w->code.log_group;
@@ -33,25 +31,18 @@ static void take_sums(gp_whir *w) {
     gp_scope_close(device, scope);
 }
 
-gp_status gp_whir_start(gp_whir *whir, const gp_bb4 *point, size_t rounds, size_t queries) {
+gp_status gp_whir_start(gp_whir *whir, gp_arrays *arrays, const gp_bb4 *point, size_t rounds,
+                        size_t queries) {
     whir->variables = gp_log2_up(whir->coefficients.length);
-    whir->eq_claims = calloc(rounds, sizeof *whir->eq_claims);
-    whir->domain_claims = calloc(queries + 1, sizeof *whir->domain_claims);
-    whir->rows = calloc(queries + 1, sizeof *whir->rows);
-    whir->leaves = calloc((queries + 1) * leaf_size(whir), sizeof *whir->leaves);
-    if (!whir->eq_claims || !whir->domain_claims || !whir->rows || !whir->leaves)
-        return GP_NO_MEMORY();
+    whir->eq_claims = GP_ARRAY(arrays, gp_eq_claim, rounds);
+    whir->domain_claims = GP_ARRAY(arrays, gp_domain_claim, queries);
+    whir->rows = GP_ARRAY(arrays, uint32_t, queries);
+    whir->leaves = GP_ARRAY(arrays, gp_bb4, queries * leaf_size(whir));
+    GP_TRY(gp_arrays_status(arrays));
     whir->eq_claims[whir->eq_count++].factor = ONE;
     memcpy(whir->eq_claims->point, point, whir->variables * sizeof *point);
     take_sums(whir);
     return GP_OK;
-}
-
-void gp_whir_free(gp_whir *whir) {
-    free(whir->eq_claims);
-    free(whir->domain_claims);
-    free(whir->rows);
-    free(whir->leaves);
 }
 
 /* The sums of the even and of the odd ones of `size` entries, each times eq(point, its half). */
@@ -62,11 +53,6 @@ static void even_and_odd(gp_bb4 out[2], const gp_bb4 *sums, size_t size, const g
         for (size_t i = 0; i < half; i++)
             all[i] = gp_bb4_line(all[i], all[half + i], point[gp_log2_up(half) - 1]);
     memcpy(out, all, 2 * sizeof *out);
-}
-
-/* Weights 1 - t and t on the coefficients are 1 - 2t and t on the values at 0 and 1. */
-static gp_bb4 eq_weight(gp_bb4 t, gp_bb4 x) {
-    return gp_bb4_line(gp_bb4_sub(ONE, gp_bb4_add(t, t)), t, x);
 }
 
 /* Adds a claim's share of s(1) and s(2), where its polynomial is parts[0] + X parts[1]. */
@@ -103,7 +89,7 @@ static void round_values(gp_bb4 values[2], const gp_whir *w, size_t half, gp_bb 
         gp_bb4 parts[2];
         even_and_odd(parts, claim->sums, 2 * half, t + 1);
         add_share(values, parts, gp_bb4_mul(claim->factor, *t),
-                  gp_bb4_mul(claim->factor, eq_weight(*t, gp_bb4_of(2))));
+                  gp_bb4_mul(claim->factor, gp_eq_coefficients(*t, gp_bb4_of(2))));
     }
 }
 
@@ -121,7 +107,8 @@ static void bind_claims(gp_whir *w, size_t half, gp_bb4 alpha) {
     for (gp_eq_claim *claim = w->eq_claims; claim < w->eq_claims + w->eq_count; claim++) {
         for (size_t j = 0; j < half; j++)
             claim->sums[j] = gp_bb4_mul_add(claim->sums[2 * j + 1], alpha, claim->sums[2 * j]);
-        claim->factor = gp_bb4_mul(claim->factor, eq_weight(claim->point[w->bound], alpha));
+        claim->factor =
+            gp_bb4_mul(claim->factor, gp_eq_coefficients(claim->point[w->bound], alpha));
     }
     w->bound++;
 }
@@ -130,8 +117,8 @@ void gp_whir_fold(gp_whir *whir) {
     gp_device *device = whir->coefficients.column.device;
     const size_t size = leaf_size(whir);
     gp_bb4 monomials[GP_WHIR_MAX_LEAF] = {{{1}}}, values[2];
-    gp_bb scale = HALF;
-    for (size_t known = 1; known < size; known *= 2, scale = gp_bb_mul(scale, HALF)) {
+    gp_bb scale = GP_BB_HALF;
+    for (size_t known = 1; known < size; known *= 2, scale = gp_bb_mul(scale, GP_BB_HALF)) {
         round_values(values, whir, size / known / 2, scale);
         const gp_bb4 alpha = gp_sumcheck_round(&whir->sumcheck, values);
         bind_claims(whir, size / known / 2, alpha);

@@ -7,6 +7,7 @@
 #ifndef GP_PROTO_WHIR_H
 #define GP_PROTO_WHIR_H
 
+#include "base/arrays.h"
 #include "device/matrix/codeword.h"
 #include "device/matrix/contract.h"
 #include "proto/sumcheck.h"
@@ -25,7 +26,7 @@ typedef struct {
     gp_bb x, over_x;
 } gp_domain_claim;
 
-/* Starts zeroed but for its first three members, and is freed whether or not a call failed. */
+/* Starts zeroed but for its first three members. */
 typedef struct {
     gp_code code; /* of the codeword that the next queries open */
     gp_sumcheck sumcheck;
@@ -41,8 +42,8 @@ typedef struct {
 } gp_whir;
 
 /* Makes the claim that weighs coefficient i by eq(point, i), and room for those of later rounds. */
-gp_status gp_whir_start(gp_whir *whir, const gp_bb4 *point, size_t rounds, size_t queries);
-void gp_whir_free(gp_whir *whir);
+gp_status gp_whir_start(gp_whir *whir, gp_arrays *arrays, const gp_bb4 *point, size_t rounds,
+                        size_t queries);
 
 /* The steps of a round, in order. The last round has only the first. */
 

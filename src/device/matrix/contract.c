@@ -10,16 +10,9 @@ gp_span gp_span_new(gp_device *device, size_t length) {
     return (gp_span){gp_matrix_view(cells, 0, length, GP_BB4_DEGREE), 0, length};
 }
 
-/* Room on the host for a column's parts. */
-static gp_bb *new_parts(gp_span span) {
-    gp_bb *parts = malloc((span.length + 1) * GP_BB4_DEGREE * sizeof *parts);
-    if (!parts) gp_device_note(span.column.device, GP_NO_MEMORY());
-    return parts;
-}
-
 gp_span gp_span_of_weights(gp_device *device, const gp_bb4 *host, size_t length) {
     const gp_span span = gp_span_new(device, length);
-    gp_bb *parts = new_parts(span);
+    gp_bb *parts = gp_host_array(device, length, sizeof *host);
     if (!parts) return span;
     for (size_t k = 0; k < GP_BB4_DEGREE; k++)
         for (size_t i = 0; i < length; i++)
@@ -47,12 +40,11 @@ gp_span gp_subspan(gp_span span, size_t first, size_t length) {
 
 void gp_span_read(gp_bb4 *host, gp_span span) {
     GP_REQUIRE(span.column.device, span.length == span.column.rows);
-    gp_bb *parts = span.length == span.column.rows ? new_parts(span) : NULL;
-    if (!parts) return;
-    gp_matrix_read(parts, span.column);
+    gp_bb *parts = gp_host_array(span.column.device, span.length, sizeof *host);
+    if (parts) gp_matrix_read(parts, span.column);
     for (size_t k = 0; k < GP_BB4_DEGREE; k++)
         for (size_t i = 0; i < span.length; i++)
-            host[i].c[k] = parts[k * span.length + i];
+            host[i].c[k] = parts ? parts[k * span.length + i] : 0;
     free(parts);
 }
 

@@ -5,13 +5,10 @@
 
 #include "device/matrix/matrix.h"
 #include "gpuprove/sumcheck_kernels.h"
+#include "math/quartics.h"
 
 /* A level that is read may have up to 2^this nodes. */
 #define GP_LOG_FEW_NODES 8
-
-typedef struct {
-    gp_bb4 p, q;
-} gp_fraction;
 
 /* Only `cells` and `log_nodes` are for its user. Its memory goes when its scope closes. */
 typedef struct {

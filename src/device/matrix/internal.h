@@ -34,6 +34,8 @@ gp_matrix gp_matrix_on(gp_shard *shard, size_t rows, size_t columns);
 gp_matrix gp_matrix_reshape(gp_matrix matrix, size_t rows);
 /* Row r is the first parts of first * ratio^r. */
 void gp_matrix_powers(gp_matrix out, gp_ext first, gp_ext ratio);
+/* Zeroed, and to be freed. NULL if the device has failed, as it does if memory runs out. */
+void *gp_host_array(gp_device *device, size_t count, size_t size);
 /* A block with a copy of the host's elements. */
 gp_block *gp_block_from(gp_shard *shard, const void *host, size_t length, size_t size);
 /* The first `length` elements; zeros in a plan. */
@@ -41,6 +43,11 @@ void gp_block_read(void *host, gp_block *block, size_t first, size_t length);
 
 /* map.c */
 
+/* False if the device has failed, as it does if the graph cannot be compiled. */
+bool gp_compile_for(gp_device *device, gp_graph *graph);
+/* The bytes of scratch for a bound graph's routines, and their run on the shard that holds it. */
+size_t gp_routines_size(gp_shard *shard, const gp_graph *graph);
+void gp_run_routines(const gp_graph *graph, gp_routine_data data, gp_block *scratch);
 /* gp_matrix_map on any one shard, with row r's point at shift * w^r. The rows are a part of a coset
  * of n, which x^n - 1 refers to. */
 void gp_matrix_map_coset(gp_matrix out, gp_graph *graph, const gp_ext *parameters,

@@ -4,7 +4,7 @@
 #include "device/matrix/internal.h"
 #include "math/graph/compile.h"
 
-static bool compile(gp_device *device, gp_graph *graph) {
+bool gp_compile_for(gp_device *device, gp_graph *graph) {
     gp_device_note(device, gp_graph_compile(graph, gp_graph_budget(graph)));
     return device->status == GP_OK;
 }
@@ -12,11 +12,10 @@ static bool compile(gp_device *device, gp_graph *graph) {
 void gp_prepare_graphs(gp_device *device, gp_graph *const *graphs, size_t count) {
     size_t total = 0;
     gp_compile_graphs(graphs, count);
-    for (size_t i = 0; i < count && compile(device, graphs[i]); i++)
+    for (size_t i = 0; i < count && gp_compile_for(device, graphs[i]); i++)
         total += graphs[i]->routine_count;
     if (!gp_device_is_live(device) || !total) return;
-    gp_routine *all = calloc(total, sizeof *all), *end = all;
-    if (!all) gp_device_note(device, GP_NO_MEMORY());
+    gp_routine *all = gp_host_array(device, total, sizeof *all), *end = all;
     for (size_t i = 0; all && i < count; i++)
         for (size_t r = 0; r < graphs[i]->routine_count; r++)
             *end++ = graphs[i]->routines[r];
@@ -25,12 +24,21 @@ void gp_prepare_graphs(gp_device *device, gp_graph *const *graphs, size_t count)
     free(all);
 }
 
-static void run_routines(gp_graph *graph, const gp_matrix sources[GP_SOURCES]) {
-    gp_shard *shard = gp_holder(sources[GP_OUTPUT]);
+size_t gp_routines_size(gp_shard *shard, const gp_graph *graph) {
     size_t bytes = 0;
     for (size_t r = 0; r < graph->routine_count; r++)
         bytes = gp_max(bytes, GP_MATRIX_ASK(shard, run_size, &graph->routines[r]));
-    gp_block *scratch = gp_block_new(shard, bytes, 1);
+    return bytes;
+}
+
+void gp_run_routines(const gp_graph *graph, gp_routine_data data, gp_block *scratch) {
+    for (size_t r = 0; r < graph->routine_count; data.uniforms += graph->routines[r++].uniforms)
+        GP_MATRIX_RUN(scratch->shard, run, &graph->routines[r], &data, gp_at(scratch, 0));
+}
+
+static void run_map(gp_graph *graph, const gp_matrix sources[GP_SOURCES]) {
+    gp_shard *shard = gp_holder(sources[GP_OUTPUT]);
+    gp_block *scratch = gp_block_new(shard, gp_routines_size(shard, graph), 1);
     gp_block *blocks[GP_SOURCES + 1] = {sources[GP_OUTPUT].block, [GP_SOURCES] = scratch};
     for (size_t i = 0; i < GP_OUTPUT; i++)
         blocks[1 + i] = graph->widths[i] ? sources[i].block : NULL;
@@ -40,8 +48,7 @@ static void run_routines(gp_graph *graph, const gp_matrix sources[GP_SOURCES]) {
     for (size_t i = 0; i < GP_SOURCES; i++)
         if (graph->widths[i] || i == GP_OUTPUT) data.sources[i] = gp_cells(sources[i]);
     GP_MATRIX_RUN(shard, prepare, graph->routines, graph->routine_count);
-    for (size_t r = 0; r < graph->routine_count; data.uniforms += graph->routines[r++].uniforms)
-        GP_MATRIX_RUN(shard, run, &graph->routines[r], &data, gp_at(scratch, 0));
+    gp_run_routines(graph, data, scratch);
     gp_block_free(scratch);
 }
 
@@ -55,7 +62,7 @@ void gp_matrix_map_coset(gp_matrix out, gp_graph *graph, const gp_ext *parameter
         if (i < count) sources[i] = inputs[i];
         GP_REQUIRE(device, sources[i].rows == out.rows && sources[i].columns >= graph->widths[i]);
     }
-    if (!compile(device, graph)) return;
+    if (!gp_compile_for(device, graph)) return;
     if (graph->widths[GP_POINTS]) {
         sources[GP_POINTS] = gp_matrix_on(gp_holder(out), out.rows, 1);
         gp_matrix_powers(sources[GP_POINTS], gp_ext_of(shift, 0),
@@ -63,7 +70,7 @@ void gp_matrix_map_coset(gp_matrix out, gp_graph *graph, const gp_ext *parameter
     }
     if (gp_device_is_live(device))
         gp_graph_bind(graph, parameters, gp_gl_sub(gp_gl_pow(shift, n), 1));
-    run_routines(graph, sources);
+    run_map(graph, sources);
     gp_matrix_free(&sources[GP_POINTS]);
 }
 

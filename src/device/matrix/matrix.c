@@ -1,4 +1,5 @@
 /* Making, filling, transforming and reading matrices. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "device/matrix/internal.h"
@@ -83,6 +84,12 @@ void gp_matrix_write(gp_matrix matrix, const void *host, size_t count) {
     if (count)
         GP_RUN(gp_holder(matrix), upload, gp_cells(matrix), host, count * matrix.block->size,
                GP_DENSE);
+}
+
+void *gp_host_array(gp_device *device, size_t count, size_t size) {
+    void *out = device->status == GP_OK ? calloc(count + 1, size) : NULL;
+    if (!out && device->status == GP_OK) gp_device_note(device, GP_NO_MEMORY());
+    return out;
 }
 
 gp_block *gp_block_from(gp_shard *shard, const void *host, size_t length, size_t size) {

@@ -5,13 +5,6 @@
 #include "device/matrix/internal.h"
 #include "math/graph/compile.h"
 
-/* Zeroed, or NULL if the device has failed. */
-static void *host_array(gp_device *device, size_t count, size_t size) {
-    void *out = device->status == GP_OK ? calloc(count + 1, size) : NULL;
-    if (!out && device->status == GP_OK) gp_device_note(device, GP_NO_MEMORY());
-    return out;
-}
-
 /* 2^33 values below p fit. */
 typedef uint64_t total[GP_BB4_DEGREE];
 
@@ -23,7 +16,7 @@ gp_sums gp_sums_new(gp_device *device, size_t count) {
 }
 
 void gp_sums_read(gp_bb4 *host, gp_sums sums, size_t count) {
-    total *totals = host_array(sums.block->shard->device, count, sizeof *totals);
+    total *totals = gp_host_array(sums.block->shard->device, count, sizeof *totals);
     if (totals) gp_block_read(totals, sums.block, sums.first, count);
     for (size_t i = 0; i < count; i++)
         for (int k = 0; k < GP_BB4_DEGREE; k++)
@@ -35,12 +28,12 @@ void gp_bind_graphs(gp_device *device, gp_binding *bindings, size_t count) {
     size_t length = 0;
     for (gp_binding *b = bindings; b < bindings + count && device->status == GP_OK; b++) {
         if (!b->graph) continue;
-        gp_device_note(device, gp_graph_compile(b->graph, gp_graph_budget(b->graph)));
+        gp_compile_for(device, b->graph);
         b->script = (gp_matrix){device, b->graph->interpreted ? gp_script_words(b->graph) : 0, 1,
                                 .first = length};
         length += b->script.rows;
     }
-    uint32_t *words = host_array(device, length, sizeof *words);
+    uint32_t *words = gp_host_array(device, length, sizeof *words);
     if (!words) return;
     for (size_t i = 0; i < count && gp_device_is_live(device); i++) {
         if (!bindings[i].graph) continue;
@@ -103,11 +96,8 @@ static size_t list_tasks(gp_task *tasks, const gp_pass *passes, size_t count) {
 
 static gp_block *scratch_for(gp_shard *shard, gp_task *tasks, const gp_pass *passes, size_t count) {
     size_t bytes = GP_MATRIX_ASK(shard, interpret_size, tasks, list_tasks(tasks, passes, count));
-    for (const gp_pass *pass = passes; pass < passes + count; pass++) {
-        const gp_graph *graph = pass->binding->graph;
-        for (size_t r = 0; r < graph->routine_count; r++)
-            bytes = gp_max(bytes, GP_MATRIX_ASK(shard, run_size, &graph->routines[r]));
-    }
+    for (const gp_pass *pass = passes; pass < passes + count; pass++)
+        bytes = gp_max(bytes, gp_routines_size(shard, pass->binding->graph));
     return gp_block_new(shard, bytes, 1);
 }
 
@@ -130,18 +120,13 @@ void gp_run_passes(gp_device *device, const gp_pass *passes, size_t count) {
     gp_shard *shard = device->shards;
     for (size_t i = 0; i < count && device->status == GP_OK; i++)
         check_pass(device, &passes[i]);
-    gp_task *tasks = host_array(device, count, sizeof *tasks);
-    gp_block **blocks = host_array(device, count * (1 + READ), sizeof(gp_block *));
+    gp_task *tasks = gp_host_array(device, count, sizeof *tasks);
+    gp_block **blocks = gp_host_array(device, count * (1 + READ), sizeof(gp_block *));
     if (blocks && count) {
         gp_block *scratch = scratch_for(shard, tasks, passes, count);
         bring_passes(blocks, passes, count, scratch);
-        for (const gp_pass *pass = passes; pass < passes + count; pass++) {
-            const gp_graph *graph = pass->binding->graph;
-            gp_routine_data data = task_of(pass).data;
-            for (size_t r = 0; r < graph->routine_count;
-                 data.uniforms += graph->routines[r++].uniforms)
-                GP_MATRIX_RUN(shard, run, &graph->routines[r], &data, gp_at(scratch, 0));
-        }
+        for (const gp_pass *pass = passes; pass < passes + count; pass++)
+            gp_run_routines(pass->binding->graph, task_of(pass).data, scratch);
         GP_MATRIX_RUN(shard, interpret, tasks, list_tasks(tasks, passes, count), gp_at(scratch, 0));
         gp_block_free(scratch);
     }
@@ -151,8 +136,8 @@ void gp_run_passes(gp_device *device, const gp_pass *passes, size_t count) {
 
 /* Brings their blocks. The result is to be freed. */
 static gp_blocks *jobs_of(gp_device *device, const gp_block_pass *passes, size_t count) {
-    gp_blocks *jobs = host_array(device, count, sizeof *jobs);
-    gp_block **blocks = host_array(device, count * (1 + READ), sizeof(gp_block *));
+    gp_blocks *jobs = gp_host_array(device, count, sizeof *jobs);
+    gp_block **blocks = gp_host_array(device, count * (1 + READ), sizeof(gp_block *));
     for (size_t i = 0; blocks && i < count; i++) {
         blocks[i] = passes[i].out.block;
         for (size_t k = 0; k < GP_OUTPUT; k++)

@@ -69,16 +69,12 @@ static bool is_faster_to_evaluate(const query *q) {
 void gp_oracle_open(gp_gl *values, gp_digest *paths, const gp_oracle *oracle,
                     const uint32_t *leaves, size_t count) {
     gp_device *device = oracle->tree->shard->device;
-    const query q = {oracle,
-                     device,
-                     leaves,
-                     count,
-                     calloc(count + 1, sizeof *q.starts),
-                     calloc(count * (oracle->width + 1) + 1, sizeof *q.found)};
     for (size_t i = 0; i < count; i++)
         GP_REQUIRE(device, (size_t)leaves[i] >> oracle->log_leaves == 0);
-    if (!q.starts || !q.found) gp_device_note(device, GP_NO_MEMORY());
-    if (q.starts && q.found && device->status == GP_OK) {
+    query q = {oracle, device, leaves, count};
+    q.starts = gp_host_array(device, count, sizeof *q.starts);
+    q.found = gp_host_array(device, count * (oracle->width + 1), sizeof *q.found);
+    if (q.starts && q.found) {
         const gp_scope scope = gp_scope_open(device);
         const size_t parts = (size_t)1 << (oracle->log_leaves - oracle->log_part);
         if (is_faster_to_evaluate(&q))

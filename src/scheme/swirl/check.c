@@ -2,32 +2,38 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "proto/prism.h"
+#include "math/quartics.h"
 #include "scheme/swirl/circuit.h"
 
 enum { BLOCK = 16 }; /* the rows that are evaluated together */
 
 typedef gp_bb block[BLOCK];
 
-/* A bus's sum of fractions, at a fixed point that no honest mistake depends on. */
-typedef struct {
-    gp_bb4 numerator, denominator;
-} fraction;
-
+/* A bus's fractions are summed at a fixed point, which no honest mistake depends on. */
 static const gp_bb4 ALPHA = {{0x243f6a88, 0x05a308d3, 0x13198a2e, 0x03707344}},
                     BETA = {{0x24093822, 0x299f31d0, 0x082efa98, 0x6c4e6c89}};
 
 typedef struct {
     const gp_swirl_witness *witness;
     size_t trace;
-    fraction *buses;
+    gp_fraction *buses;
     gp_bb4 *powers; /* of BETA, for the longest message */
 } check;
 
-static gp_bb leaf_value(const check *c, gp_air_node node, size_t row) {
+/* On row first + r, where `values` has the earlier nodes'. */
+static gp_bb value_of(const check *c, gp_air_node node, block *values, size_t first, size_t r) {
     const gp_swirl_trace *t = &c->witness->shape.traces[c->trace];
     const size_t last = ((size_t)1 << t->log_height) - 1;
+    size_t row = first + r;
     switch (node.operation) {
+    case GP_AIR_MUL:
+        return gp_bb_mul(values[node.a][r], values[node.b][r]);
+    case GP_AIR_ADD:
+        return gp_bb_add(values[node.a][r], values[node.b][r]);
+    case GP_AIR_SUB:
+        return gp_bb_sub(values[node.a][r], values[node.b][r]);
+    case GP_AIR_NEGATE:
+        return gp_bb_neg(values[node.a][r]);
     case GP_AIR_CONSTANT:
         return node.a;
     case GP_AIR_PUBLIC:
@@ -48,24 +54,13 @@ static void evaluate(block *values, const check *c, const gp_air *air, size_t fi
     for (size_t i = 0; i < air->node_count; i++) {
         const gp_air_node node = air->nodes[i];
         for (size_t r = 0; r < BLOCK; r++)
-            values[i][r] =
-                node.operation == GP_AIR_MUL      ? gp_bb_mul(values[node.a][r], values[node.b][r])
-                : node.operation == GP_AIR_ADD    ? gp_bb_add(values[node.a][r], values[node.b][r])
-                : node.operation == GP_AIR_SUB    ? gp_bb_sub(values[node.a][r], values[node.b][r])
-                : node.operation == GP_AIR_NEGATE ? gp_bb_neg(values[node.a][r])
-                                                  : leaf_value(c, node, first_row + r);
+            values[i][r] = value_of(c, node, values, first_row, r);
     }
-}
-
-static void add_fraction(fraction *sum, fraction term) {
-    sum->numerator = gp_bb4_mul_add(sum->numerator, term.denominator,
-                                    gp_bb4_mul(term.numerator, sum->denominator));
-    sum->denominator = gp_bb4_mul(sum->denominator, term.denominator);
 }
 
 /* Adds a row's fractions to each interaction's sum. Returns its first failing constraint, or their
  * number. */
-static size_t check_row(fraction *sums, const check *c, const gp_air *air, block *values,
+static size_t check_row(gp_fraction *sums, const check *c, const gp_air *air, block *values,
                         size_t r) {
     for (size_t i = 0; i < air->interaction_count; i++) {
         const gp_interaction *in = &air->interactions[i];
@@ -74,7 +69,8 @@ static size_t check_row(fraction *sums, const check *c, const gp_air *air, block
         for (size_t j = 0; j < in->length; j++)
             denominator =
                 gp_bb4_add(denominator, gp_bb4_scale(c->powers[j], values[in->message[j]][r]));
-        add_fraction(&sums[i], (fraction){gp_bb4_of(values[in->count][r]), denominator});
+        sums[i] =
+            gp_fraction_sum(sums[i], (gp_fraction){gp_bb4_of(values[in->count][r]), denominator});
     }
     size_t i = 0;
     while (i < air->constraint_count && !values[air->constraints[i]][r])
@@ -84,18 +80,21 @@ static size_t check_row(fraction *sums, const check *c, const gp_air *air, block
 
 /* One thread's rows. Returns row * GP_SWIRL_MAX_TERMS + constraint for the first that fails, or
  * SIZE_MAX. */
-static size_t check_rows(const check *c, block *values, fraction *sums, size_t first, size_t end) {
+static size_t check_rows(const check *c, block *values, gp_fraction *sums, size_t first,
+                         size_t end) {
     const gp_air *air = c->witness->shape.traces[c->trace].air;
     for (size_t i = 0; i < air->interaction_count; i++)
-        sums[i] = (fraction){.denominator = gp_bb4_of(1)};
+        sums[i] = (gp_fraction){.q = gp_bb4_of(1)};
     for (size_t row = first; row < end; row++) {
         if ((row - first) % BLOCK == 0) evaluate(values, c, air, row);
         const size_t failing = check_row(sums, c, air, values, (row - first) % BLOCK);
         if (failing < air->constraint_count) return row * GP_SWIRL_MAX_TERMS + failing;
     }
 #pragma omp critical
-    for (size_t i = 0; i < air->interaction_count; i++)
-        add_fraction(&c->buses[air->interactions[i].bus], sums[i]);
+    for (size_t i = 0; i < air->interaction_count; i++) {
+        gp_fraction *bus = &c->buses[air->interactions[i].bus];
+        *bus = gp_fraction_sum(*bus, sums[i]);
+    }
     return SIZE_MAX;
 }
 
@@ -105,7 +104,7 @@ static gp_status check_trace(const check *c) {
     const size_t shares = gp_min(gp_div_up(rows, BLOCK), (size_t)omp_get_max_threads());
     const size_t nodes = t->air->node_count, interactions = t->air->interaction_count;
     block *values = calloc(shares * nodes + 1, sizeof *values);
-    fraction *sums = calloc(shares * interactions + 1, sizeof *sums);
+    gp_fraction *sums = calloc(shares * interactions + 1, sizeof *sums);
     const bool ready = values && sums;
     size_t bad = SIZE_MAX;
 #pragma omp parallel for reduction(min : bad)
@@ -123,7 +122,7 @@ static gp_status check_trace(const check *c) {
 
 static gp_status check_all(check *c) {
     for (size_t bus = 0; bus < GP_SWIRL_BUSES; bus++)
-        c->buses[bus].denominator = gp_bb4_of(1);
+        c->buses[bus].q = gp_bb4_of(1);
     gp_list_powers(c->powers, GP_SWIRL_MAX_TERMS + 1, BETA);
     const gp_swirl_shape *s = &c->witness->shape;
     for (size_t id = 0; id < s->key->air_count; id++) {
@@ -131,7 +130,7 @@ static gp_status check_all(check *c) {
         if (c->trace != SIZE_MAX) GP_TRY(check_trace(c));
     }
     for (size_t bus = 0; bus < GP_SWIRL_BUSES; bus++)
-        if (!gp_bb4_equal(c->buses[bus].numerator, gp_bb4_of(0)))
+        if (!gp_bb4_equal(c->buses[bus].p, gp_bb4_of(0)))
             return GP_FAIL(GP_INVALID,
                            "%s: bus %zu is not balanced: some message's counts do not add up to 0",
                            c->witness->name, bus);

@@ -2,7 +2,6 @@
  * and skip.c, and the others are in lines.c. */
 #include "scheme/swirl/constraints.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "device/matrix/multilinear.h"
@@ -10,17 +9,12 @@
 /* Of a trace: for its rows, and as many for its lines. */
 enum { BINDINGS = 2 };
 
-/* The host's arrays. */
 typedef struct {
     gp_batched_sums batch;
     gp_binding *bindings; /* all traces' for rows, then those for lines */
-    gp_bb4 *parameters, *lambda_powers, *beta_powers, *weights;
-    uint32_t *cells;
+    gp_bb4 *lambda_powers, *beta_powers, *weights;
+    uint32_t *cells; /* all traces' lists */
 } stage;
-
-static size_t parameter_count(const gp_air_program *program) {
-    return gp_first_weight(program->air) + GP_SIDES * program->term_count;
-}
 
 /* eq(xi, the leaf's number) over the bits above the row's, for each interaction. above[k] is the
  * product from bit k on, so counting up changes few. */
@@ -79,10 +73,7 @@ static gp_sums open_traces(const stage *s) {
     gp_device *device = batch->prover->device;
     const gp_matrix cells = gp_bb_matrix_new(device, 1, batch->cell_count);
     const gp_sums sums = gp_sums_new(device, batch->sum_count);
-    gp_bb4 *parameters = s->parameters;
     for (gp_trace_sums *t = batch->traces; t < batch->end; t++) {
-        t->parameters = parameters;
-        parameters += parameter_count(t->program);
         open_trace(s, t);
         t->sums.block = sums.block;
         t->cells = gp_matrix_view(cells, t->first_cell, t->program->cell_count, 1);
@@ -125,81 +116,71 @@ static void send_openings(stage *s) {
     gp_duplex_absorb_ext(&prover->transcript, openings, 2 * prover->shape->column_count);
 }
 
-static gp_status open_stage(stage *s, gp_swirl_prover *prover, gp_bb4 lambda) {
-    const size_t traces = prover->shape->trace_count;
-    gp_batched_sums *batch = &s->batch;
-    *batch = (gp_batched_sums){prover, calloc(traces, sizeof(gp_trace_sums))};
-    if (!batch->traces) return GP_NO_MEMORY();
-    batch->end = batch->traces + traces;
-    size_t parameters = 0, constraints = 1, message = 0, interactions = 1;
-    for (size_t i = 0; i < traces; i++) {
-        const gp_swirl_trace *trace = &prover->shape->traces[i];
+/* Gives each trace its place among all cells and sums, and room for its parameters. */
+static gp_status list_traces(gp_batched_sums *batch) {
+    gp_swirl_prover *prover = batch->prover;
+    const unsigned l = prover->parameters->log_skip;
+    batch->traces = GP_ARRAY(&prover->arrays, gp_trace_sums, prover->shape->trace_count);
+    GP_TRY(gp_arrays_status(&prover->arrays));
+    batch->end = batch->traces;
+    GP_FOR_TRACES (trace, prover->shape) {
         const gp_air_program *program = gp_program_of(prover, trace);
-        batch->traces[i] =
-            (gp_trace_sums){trace, program, trace->log_lifted - prover->parameters->log_skip,
-                            .first_cell = batch->cell_count};
-        batch->traces[i].sums.first = batch->sum_count;
-        batch->sum_count += gp_sum_blocks(&batch->traces[i]) << prover->parameters->log_skip;
+        const size_t parameters = gp_first_weight(trace->air) + GP_SIDES * program->term_count;
+        *batch->end = (gp_trace_sums){trace,
+                                      program,
+                                      trace->log_lifted - l,
+                                      GP_ARRAY(&prover->arrays, gp_bb4, parameters),
+                                      .sums.first = batch->sum_count,
+                                      .first_cell = batch->cell_count};
+        batch->sum_count += gp_sum_blocks(batch->end++) << l;
         batch->cell_count += program->cell_count;
-        parameters += parameter_count(program);
-        constraints = gp_max(constraints, trace->air->constraint_count);
-        message = gp_max(message, program->longest_message);
-        interactions = gp_max(interactions, trace->air->interaction_count);
     }
-    const size_t values =
-        batch->cell_count + traces * (GP_SIDES + GP_CURVED_OUTPUTS * GP_SWIRL_MAX_DEGREE);
-    batch->passes = calloc(GP_SUMMANDS * traces, sizeof *batch->passes);
-    batch->block_passes = calloc(traces, sizeof *batch->block_passes);
-    s->bindings = calloc(2 * traces * BINDINGS, sizeof *s->bindings);
-    s->cells = calloc(batch->cell_count + 1, sizeof *s->cells);
-    s->batch.halves = calloc(2 * traces, sizeof *s->batch.halves);
-    s->parameters =
-        calloc(parameters + constraints + message + 1 + interactions + values, sizeof(gp_bb4));
-    if (!batch->passes || !batch->block_passes || !s->bindings || !s->cells || !s->batch.halves ||
-        !s->parameters)
-        return GP_NO_MEMORY();
-    s->batch.wholes = s->batch.halves + traces;
-    s->lambda_powers = s->parameters + parameters;
-    s->beta_powers = s->lambda_powers + constraints;
-    s->weights = s->beta_powers + message + 1;
-    s->batch.values = s->weights + interactions;
+    return gp_arrays_status(&prover->arrays);
+}
+
+static gp_status make_room(stage *s, gp_bb4 lambda) {
+    gp_batched_sums *batch = &s->batch;
+    gp_arrays *arrays = &batch->prover->arrays;
+    const size_t traces = batch->prover->shape->trace_count;
+    size_t constraints = 0, message = 0, interactions = 0;
+    for (const gp_trace_sums *t = batch->traces; t < batch->end; t++) {
+        constraints = gp_max(constraints, t->trace->air->constraint_count);
+        message = gp_max(message, t->program->longest_message);
+        interactions = gp_max(interactions, t->trace->air->interaction_count);
+    }
+    const size_t round_sums = traces * (GP_SIDES + GP_CURVED_OUTPUTS * GP_SWIRL_MAX_DEGREE);
+    batch->passes = GP_ARRAY(arrays, gp_pass, GP_SUMMANDS * traces);
+    batch->block_passes = GP_ARRAY(arrays, gp_block_pass, traces);
+    batch->halves = GP_ARRAY(arrays, gp_matrix, traces);
+    batch->wholes = GP_ARRAY(arrays, gp_matrix, traces);
+    batch->values = GP_ARRAY(arrays, gp_bb4, gp_max(round_sums, batch->cell_count));
+    s->bindings = GP_ARRAY(arrays, gp_binding, 2 * traces * BINDINGS);
+    s->lambda_powers = GP_ARRAY(arrays, gp_bb4, constraints);
+    s->beta_powers = GP_ARRAY(arrays, gp_bb4, message + 1);
+    s->weights = GP_ARRAY(arrays, gp_bb4, interactions);
+    s->cells = GP_ARRAY(arrays, uint32_t, batch->cell_count);
+    GP_TRY(gp_arrays_status(arrays));
     gp_list_powers(s->lambda_powers, constraints, lambda);
-    gp_list_powers(s->beta_powers, message + 1, prover->beta);
+    gp_list_powers(s->beta_powers, message + 1, batch->prover->beta);
     return GP_OK;
 }
 
-static void close_stage(stage *s) {
-    free(s->batch.traces);
-    free(s->batch.passes);
-    free(s->batch.block_passes);
-    free(s->bindings);
-    free(s->cells);
-    free(s->batch.halves);
-    free(s->parameters);
-}
-
-static gp_status run_stage(stage *s) {
-    gp_batched_sums *batch = &s->batch;
-    gp_swirl_prover *prover = batch->prover;
+gp_status gp_swirl_prove_constraints(gp_swirl_prover *prover) {
+    stage s = {{prover}};
+    gp_batched_sums *batch = &s.batch;
+    GP_TRY(list_traces(batch));
+    GP_TRY(make_room(&s, gp_duplex_challenge(&prover->transcript)));
     const gp_bb4 *xi = prover->xi + prover->parameters->log_skip;
     batch->indicator = gp_first_row_indicator(prover);
     batch->eq = gp_bb_matrix_new(prover->device, (size_t)1 << prover->shape->rounds, GP_BB4_DEGREE);
     gp_matrix_eq(batch->eq, xi, gp_bb4_of(1));
     for (unsigned k = 0; k < prover->shape->rounds; k++)
         batch->inverses[k] = gp_bb4_inv(gp_bb4_sub(gp_bb4_of(1), xi[k]));
-    const gp_sums sums = open_traces(s);
-    start_skip(s);
+    const gp_sums sums = open_traces(&s);
+    start_skip(&s);
     gp_place_folded(batch);
     GP_TRY(gp_send_skip(batch, sums));
     gp_prove_lines(batch);
-    send_openings(s);
+    send_openings(&s);
     return GP_OK;
-}
-
-gp_status gp_swirl_prove_constraints(gp_swirl_prover *prover) {
-    stage s = {0};
-    gp_status status = open_stage(&s, prover, gp_duplex_challenge(&prover->transcript));
-    if (status == GP_OK) status = run_stage(&s);
-    close_stage(&s);
-    return status;
 }

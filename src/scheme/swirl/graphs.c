@@ -1,6 +1,4 @@
 /* Builds an AIR's graphs. */
-#include <stdlib.h>
-
 #include "scheme/swirl/programs.h"
 
 /* A hash's linear layers would tie all its rounds into one long piece. So a constraint on the
@@ -19,9 +17,10 @@ typedef struct {
     gp_graph *graph;
     const gp_air_program *program;
     const gp_air *air;
-    bool listed;    /* whether cells are columns of one matrix */
-    gp_node *nodes; /* by the AIR's */
-    note *notes;    /* likewise */
+    bool listed;                /* whether cells are columns of one matrix */
+    gp_node *nodes;             /* by the AIR's */
+    note *notes;                /* likewise */
+    gp_node *layered, *weights; /* room for each constraint */
 } builder;
 
 static gp_node translate(const builder *b, gp_air_node node) {
@@ -129,12 +128,10 @@ static bool add_to_factor(const builder *b, gp_air_node node, size_t parameter) 
     return true;
 }
 
-static gp_status output_constraints(const builder *b) {
+static void output_constraints(const builder *b) {
     gp_graph *g = b->graph;
     const gp_air *air = b->air;
-    gp_node *layered = calloc(2 * air->constraint_count + 1, sizeof *layered);
-    if (!layered) return GP_NO_MEMORY();
-    gp_node *weights = layered + air->constraint_count, total = gp_node_constant(g, 0);
+    gp_node total = gp_node_constant(g, 0);
     size_t count = 0;
     count_factors(b);
     for (size_t i = 0; i < air->constraint_count; i++) {
@@ -144,16 +141,14 @@ static gp_status output_constraints(const builder *b) {
         if (b->notes[node].linear_steps < ONE_LAYER) {
             total = add_weighted(g, total, b->nodes[node], parameter);
         } else {
-            weights[count] = gp_node_parameter(g, parameter);
-            layered[count++] = b->nodes[node];
+            b->weights[count] = gp_node_parameter(g, parameter);
+            b->layered[count++] = b->nodes[node];
         }
     }
-    total = gp_node_add(g, total, gp_node_weighted_sum(g, weights, layered, count));
+    total = gp_node_add(g, total, gp_node_weighted_sum(g, b->weights, b->layered, count));
     for (size_t node = 0; node < air->node_count; node++)
         total = gp_node_add(g, total, gp_node_mul(g, b->notes[node].sum, b->nodes[node]));
     gp_graph_output(g, total);
-    free(layered);
-    return GP_OK;
 }
 
 static void survey(const builder *b, size_t index) {
@@ -183,13 +178,13 @@ static void translate_all(const builder *b, const bool *needed) {
     }
 }
 
-static gp_status build(builder *b, gp_air_graph which, bool *needed) {
+static void build(const builder *b, gp_air_graph which, bool *needed) {
     gp_mark_needed(needed, b->program, which);
     translate_all(b, needed);
     if (which == GP_LEAF_GRAPH) output_leaves(b);
     if (which == GP_DOMAIN_GRAPH || which == GP_FLAT_GRAPH) output_flat(b);
     if (which == GP_DOMAIN_GRAPH || which == GP_CURVED_GRAPH) output_curved(b);
-    return which == GP_CURVED_GRAPH ? output_constraints(b) : GP_OK;
+    if (which == GP_CURVED_GRAPH) output_constraints(b);
 }
 
 gp_status gp_air_graph_new(gp_graph **graph, const gp_air_program *program, gp_air_graph which,
@@ -197,18 +192,16 @@ gp_status gp_air_graph_new(gp_graph **graph, const gp_air_program *program, gp_a
     static const gp_routine_kind KINDS[] = {GP_BB_MAP, GP_BB_SUM, GP_BB_SCALED_SUM,
                                             GP_BB_SCALED_SUM};
     GP_TRY(gp_graph_new_of(graph, KINDS[which], interpreted));
-    const size_t count = program->air->node_count + 1;
-    builder b = {*graph,
-                 program,
-                 program->air,
-                 which >= GP_CURVED_GRAPH,
-                 calloc(count, sizeof(gp_node)),
-                 calloc(count, sizeof(note))};
-    bool *needed = calloc(count, sizeof *needed);
-    const gp_status status =
-        b.nodes && b.notes && needed ? build(&b, which, needed) : GP_NO_MEMORY();
-    free(b.nodes);
-    free(b.notes);
-    free(needed);
+    const gp_air *air = program->air;
+    gp_arrays arrays = {0};
+    builder b = {*graph, program, air, which >= GP_CURVED_GRAPH};
+    b.nodes = GP_ARRAY(&arrays, gp_node, air->node_count);
+    b.notes = GP_ARRAY(&arrays, note, air->node_count);
+    b.layered = GP_ARRAY(&arrays, gp_node, air->constraint_count);
+    b.weights = GP_ARRAY(&arrays, gp_node, air->constraint_count);
+    bool *needed = GP_ARRAY(&arrays, bool, air->node_count);
+    const gp_status status = gp_arrays_status(&arrays);
+    if (status == GP_OK) build(&b, which, needed);
+    gp_arrays_free(&arrays);
     return status;
 }

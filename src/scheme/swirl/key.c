@@ -33,7 +33,8 @@ static void read_whir(gp_swirl_parameters *p, gp_json_reader *r) {
     for (const cJSON *item =
              gp_member_list(r, &rounds, "queries", 1, p->log_height / gp_max(p->log_fold, 1));
          item; item = item->next)
-        p->queries[i++] = number(r, item, "a member of queries", 1, GP_SWIRL_MAX_QUERIES);
+        p->total_queries += p->queries[i++] =
+            number(r, item, "a member of queries", 1, GP_SWIRL_MAX_QUERIES);
     p->rounds = (unsigned)rounds;
     p->log_final = p->log_height - p->rounds * p->log_fold;
     p->mu_bits = gp_member_number(r, "mu_pow_bits", 0, GP_SWIRL_MAX_POW_BITS);

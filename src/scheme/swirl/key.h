@@ -33,9 +33,14 @@ typedef struct {
     unsigned degree;  /* d, which sets the sizes of messages; no constraint's is higher */
     size_t max_width; /* of a proof's stacked matrices together */
     unsigned log_fold, rounds, log_final; /* of WHIR: k * rounds + log_final = m */
-    size_t queries[GP_SWIRL_MAX_ROUNDS];
+    size_t queries[GP_SWIRL_MAX_ROUNDS], total_queries;
     unsigned logup_bits, mu_bits, fold_bits, query_bits; /* of the proofs of work */
 } gp_swirl_parameters;
+
+/* Of the codeword that a round of WHIR queries. Round 0 has the stacked matrices'. */
+static inline unsigned gp_swirl_log_domain(const gp_swirl_parameters *p, size_t round) {
+    return p->log_height + p->log_blowup - (unsigned)round;
+}
 
 typedef enum {
     GP_AIR_CONSTANT, /* the plain value a */

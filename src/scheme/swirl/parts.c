@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "scheme/swirl/circuit.h"
-#include "scheme/swirl/stack.h"
 
 static void commit_preprocessed(gp_swirl_circuit *c, size_t id) {
     const gp_air *air = &c->key.airs[id];
@@ -68,7 +67,7 @@ gp_status gp_swirl_admit(gp_circuit *circuit, const gp_witness *witness) {
         GP_TRY(commit_cached(c, w));
     if (gp_device_is_planning(c->device)) return GP_OK;
     GP_TRY(gp_device_sync(c->device));
-    for (const gp_swirl_trace *t = w->shape.traces; t < w->shape.traces + w->shape.trace_count; t++)
+    GP_FOR_TRACES (t, &w->shape)
         for (size_t j = gp_first_cached(t->air); j < t->air->part_count; j++) {
             const size_t i = t->parts[j]->commitment;
             if (!gp_digest_equal(c->cached.commitments[i].root, w->roots[i]))

@@ -97,8 +97,8 @@ gp_matrix gp_first_row_indicator(const gp_swirl_prover *prover) {
 
 void gp_trace_parameters(gp_bb4 *parameters, const gp_swirl_prover *prover,
                          const gp_swirl_trace *trace) {
-    const gp_bb half = GP_BABYBEAR_P / 2 + 1;
-    parameters[GP_COUNT_SCALE] = gp_bb4_of(gp_bb_pow(half, trace->log_lifted - trace->log_height));
+    parameters[GP_COUNT_SCALE] =
+        gp_bb4_of(gp_bb_pow(GP_BB_HALF, trace->log_lifted - trace->log_height));
     for (size_t i = 0; i < trace->air->public_count; i++)
         parameters[GP_FIRST_PUBLIC + i] =
             gp_bb4_of(prover->proof->publics[trace->first_public + i]);

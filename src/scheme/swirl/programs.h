@@ -50,6 +50,7 @@ typedef struct {
 
     gp_graph *graphs[GP_AIR_GRAPHS][2]; /* compiled and interpreted, once they are needed */
     bool prepared[GP_AIR_GRAPHS][2];    /* on the device */
+    gp_arrays arrays;
 } gp_air_program;
 
 /* Whether its rows get compiled routines. Each takes a launch of its own, in whose time the

@@ -19,7 +19,7 @@ static void *take(pool *from, size_t bytes) {
 static gp_swirl_opened lay_out_opened(pool *from, const gp_swirl_parameters *p, unsigned round,
                                       size_t width) {
     gp_swirl_opened opened = {p->queries[round], width,
-                              p->log_height + p->log_blowup - p->log_fold - round};
+                              gp_swirl_log_domain(p, round) - p->log_fold};
     TAKE(from, opened.rows, opened.queries * width << p->log_fold);
     TAKE(from, opened.paths, opened.queries * opened.depth);
     return opened;

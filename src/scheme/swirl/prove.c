@@ -6,7 +6,7 @@
 
 gp_matrix gp_swirl_columns(const gp_swirl_prover *prover, const gp_swirl_part *part) {
     return gp_matrix_view(prover->commitments[part->commitment]->stacked, part->first_cell,
-                          (size_t)1 << prover->shape->traces[part->trace].log_lifted, part->width);
+                          (size_t)1 << part->trace->log_lifted, part->width);
 }
 
 /* The uploaded cells lack the short traces, and the zeros that fill the last column. */
@@ -24,7 +24,7 @@ static void list_commitments(gp_swirl_prover *p, const gp_swirl_circuit *c,
     const gp_swirl_shape *s = p->shape;
     p->commitments[0] = common;
     p->proof->roots[0] = common->root;
-    for (const gp_swirl_trace *t = s->traces; t < s->traces + s->trace_count; t++)
+    GP_FOR_TRACES (t, s)
         for (size_t j = 1; j < t->air->part_count; j++) {
             const size_t i = t->parts[j]->commitment;
             p->commitments[i] =
@@ -33,29 +33,20 @@ static void list_commitments(gp_swirl_prover *p, const gp_swirl_circuit *c,
         }
 }
 
-static gp_status prove_logup(gp_swirl_prover *p) {
-    p->transcript = gp_swirl_preamble(p->shape, p->proof);
-    p->proof->gkr.nonce = gp_duplex_grind(&p->transcript, p->device, p->parameters->logup_bits);
-    p->alpha = gp_duplex_challenge(&p->transcript);
-    p->beta = gp_duplex_challenge(&p->transcript);
-    if (p->shape->layers) GP_TRY(gp_swirl_prove_gkr(p));
-    for (unsigned i = p->shape->layers; i < p->shape->variables; i++)
-        p->xi[i] = gp_duplex_challenge(&p->transcript);
-    return GP_OK;
-}
-
 static gp_status run_stages(gp_swirl_prover *p) {
     static const struct {
         const char *name;
         gp_status (*prove)(gp_swirl_prover *prover);
-    } stages[] = {{"GKR", prove_logup},
+    } stages[] = {{"GKR", gp_swirl_prove_logup},
                   {"constraints", gp_swirl_prove_constraints},
                   {"stacking", gp_swirl_prove_stacking},
                   {"WHIR", gp_swirl_prove_whir}};
     for (size_t i = 0; i < GP_COUNT(stages); i++) {
         gp_device_stage(p->device, stages[i].name);
         const gp_scope scope = gp_scope_open(p->device);
-        GP_TRY(stages[i].prove(p));
+        const gp_status status = stages[i].prove(p);
+        gp_arrays_free(&p->arrays);
+        GP_TRY(status);
         gp_scope_close(p->device, scope);
     }
     return GP_OK;
@@ -71,6 +62,7 @@ static gp_status prove(gp_swirl_prover *p, const gp_swirl_circuit *c, gp_loaded_
     gp_swirl_commit(&common, finish_stacking(p, witness), p->parameters, p->strategy,
                     witness.arrival);
     list_commitments(p, c, &common);
+    p->transcript = gp_swirl_preamble(p->shape, p->proof);
     GP_TRY(run_stages(p));
     return gp_swirl_show_proof(p);
 }

@@ -7,17 +7,9 @@
 #ifndef GP_SCHEME_SWIRL_PROVER_H
 #define GP_SCHEME_SWIRL_PROVER_H
 
-#include "device/matrix/codeword.h"
 #include "proto/duplex.h"
-#include "scheme/scheme.h"
+#include "scheme/swirl/commit.h"
 #include "scheme/swirl/proof.h"
-
-/* A stacked matrix and the tree of its codeword. Its memory goes when its scope closes. */
-typedef struct {
-    gp_matrix stacked; /* 2^m rows; the caller's, and never written */
-    gp_digest root;
-    gp_codeword codeword;
-} gp_swirl_commitment;
 
 /* The AIRs' expressions as the device runs them; one for each device. */
 typedef struct gp_swirl_programs gp_swirl_programs;
@@ -30,6 +22,7 @@ typedef struct {
     gp_strategy strategy; /* `leaves`: keep codewords; `cuts`: spend time to save memory */
     const gp_swirl_commitment **commitments; /* [shape.commitment_count] */
 
+    gp_arrays arrays; /* which go when a stage ends */
     gp_duplex transcript;
     gp_swirl_proof *proof; /* with its roots and public values, before the first stage */
     gp_bb4 alpha, beta;
@@ -43,13 +36,6 @@ typedef struct {
 /* A part's columns of 2^log_lifted rows, as a view of its stacked matrix. */
 gp_matrix gp_swirl_columns(const gp_swirl_prover *prover, const gp_swirl_part *part);
 
-/* commit.c */
-
-/* Serves every commitment, in the caller's scope. `arrival` may be NULL. */
-void gp_swirl_commit(gp_swirl_commitment *commitment, gp_matrix stacked,
-                     const gp_swirl_parameters *parameters, gp_strategy strategy,
-                     const gp_arrival *arrival);
-
 /* programs.c */
 
 /* On the host alone, when a setup is opened. `*programs` is to be freed in any case. */
@@ -61,14 +47,14 @@ void gp_swirl_programs_free(gp_swirl_programs *programs);
 gp_status gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device,
                            const gp_swirl_shape *shape);
 
-/* gkr.c, which takes its leaves from leaves.c */
+/* logup.c */
 
-/* Follows alpha and beta, if there are leaves. Sets the first shape.layers entries of xi. */
-gp_status gp_swirl_prove_gkr(gp_swirl_prover *prover);
+/* Follows the preamble. Sets alpha, beta and xi. */
+gp_status gp_swirl_prove_logup(gp_swirl_prover *prover);
 
 /* constraints.c */
 
-/* Follows the rest of xi, and goes from drawing lambda to observing the openings. Sets r. */
+/* Goes from drawing lambda to observing the openings. Sets r. */
 gp_status gp_swirl_prove_constraints(gp_swirl_prover *prover);
 
 /* stacking.c */

@@ -1,7 +1,5 @@
 #include "scheme/swirl/shape.h"
 
-#include <stdlib.h>
-
 static gp_status check_height(const gp_swirl_key *key, size_t id, unsigned log_height) {
     const gp_air *air = &key->airs[id];
     if (log_height == GP_ABSENT)
@@ -33,7 +31,7 @@ static size_t add_part(gp_swirl_shape *s, size_t trace, size_t j, size_t first_c
     const size_t width = t->air->widths[j];
     t->parts[j] = &s->parts[s->part_count];
     s->parts[s->part_count++] =
-        (gp_swirl_part){trace, s->commitment_count, width, first_cell, s->column_count};
+        (gp_swirl_part){t, s->commitment_count, width, first_cell, s->column_count};
     s->column_count += width;
     return first_cell + (width << t->log_lifted);
 }
@@ -79,11 +77,12 @@ gp_status gp_swirl_shape_new(gp_swirl_shape *shape, const gp_swirl_key *key,
                              const uint8_t *log_heights) {
     const size_t airs = key->air_count;
     gp_swirl_shape *s = shape;
-    *s = (gp_swirl_shape){key, .traces = calloc(airs, sizeof *s->traces),
-                          .trace_of = calloc(airs, sizeof *s->trace_of),
-                          .parts = calloc(airs * GP_SWIRL_MAX_PARTS, sizeof *s->parts),
-                          .widths = calloc(airs * GP_SWIRL_MAX_PARTS, sizeof *s->widths)};
-    if (!s->traces || !s->trace_of || !s->parts || !s->widths) return GP_NO_MEMORY();
+    *s = (gp_swirl_shape){key};
+    s->traces = GP_ARRAY(&s->arrays, gp_swirl_trace, airs);
+    s->trace_of = GP_ARRAY(&s->arrays, size_t, airs);
+    s->parts = GP_ARRAY(&s->arrays, gp_swirl_part, airs * GP_SWIRL_MAX_PARTS);
+    s->widths = GP_ARRAY(&s->arrays, size_t, airs * GP_SWIRL_MAX_PARTS);
+    GP_TRY(gp_arrays_status(&s->arrays));
     for (size_t id = 0; id < airs; id++) {
         GP_TRY(check_height(key, id, log_heights[id]));
         s->trace_of[id] = SIZE_MAX;
@@ -100,9 +99,6 @@ gp_status gp_swirl_shape_new(gp_swirl_shape *shape, const gp_swirl_key *key,
 }
 
 void gp_swirl_shape_free(gp_swirl_shape *shape) {
-    free(shape->traces);
-    free(shape->trace_of);
-    free(shape->parts);
-    free(shape->widths);
+    gp_arrays_free(&shape->arrays);
     *shape = (gp_swirl_shape){0};
 }

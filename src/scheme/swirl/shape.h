@@ -2,6 +2,7 @@
 #ifndef GP_SCHEME_SWIRL_SHAPE_H
 #define GP_SCHEME_SWIRL_SHAPE_H
 
+#include "base/arrays.h"
 #include "gpuprove/util.h"
 #include "scheme/swirl/key.h"
 
@@ -10,13 +11,13 @@
 /* A part of a trace, in a stacked matrix whose columns lie end to end. Its own columns follow one
  * another there, 2^log_lifted cells each. */
 typedef struct {
-    size_t trace, commitment;
-    size_t width;
+    const struct gp_swirl_trace *trace;
+    size_t commitment, width;
     size_t first_cell;
     size_t first_column; /* among all parts' */
 } gp_swirl_part;
 
-typedef struct {
+typedef struct gp_swirl_trace {
     const gp_air *air;
     size_t id; /* of the AIR */
     /* The second is at least log_skip. Row r is stacked at r << (log_lifted - log_height), with
@@ -47,7 +48,14 @@ typedef struct {
     unsigned layers;    /* L: the bit length of `leaves` */
     unsigned rounds;    /* n_max: those of the constraints, after the skip */
     unsigned variables; /* of xi: max(layers, log_skip + rounds) */
+    gp_arrays arrays;
 } gp_swirl_shape;
+
+#define GP_FOR_TRACES(t, shape)                                                                    \
+    for (const gp_swirl_trace *t = (shape)->traces; t < (shape)->traces + (shape)->trace_count; t++)
+#define GP_FOR_PARTS(part, shape)                                                                  \
+    for (const gp_swirl_part *part = (shape)->parts; part < (shape)->parts + (shape)->part_count;  \
+         part++)
 
 /* Takes each AIR's log height or GP_ABSENT. Fails as GP_INVALID, with no file's name, if the key
  * does not allow them. */

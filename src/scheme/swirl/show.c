@@ -61,7 +61,7 @@ gp_status gp_swirl_show_proof(const gp_swirl_prover *prover) {
     const gp_swirl_shape *s = prover->shape;
     const unsigned m = prover->parameters->log_height;
     if (!gp_is_observed(prover->device)) return GP_OK;
-    for (const gp_swirl_trace *t = s->traces; t < s->traces + s->trace_count; t++)
+    GP_FOR_TRACES (t, s)
         for (size_t j = 0; j < t->air->part_count; j = j ? j + 1 : gp_first_cached(t->air))
             gp_swirl_show_part(s->key, t->id, j, t->log_height,
                                prover->commitments[t->parts[j]->commitment]->stacked,

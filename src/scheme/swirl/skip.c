@@ -2,7 +2,6 @@
  *
  * A polynomial of degree d in the cells is found from its values on the block's subgroup and d - 1
  * cosets. Constraints are zero on the first, and the flat parts need no others. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "proto/prism.h"
@@ -10,13 +9,12 @@
 
 enum { MOST_PLACES = 1 << GP_SWIRL_MAX_LOG_SKIP, MOST_VALUES = GP_SWIRL_MAX_DEGREE * MOST_PLACES };
 
-/* Interpolation from the subgroup and the first cosets. The polynomial that is 1 at x on one of
- * them is the mean of the n powers of Z / x, times a polynomial in Z^n that singles out that one.
- */
+/* Interpolation from the subgroup and the first cosets. The polynomial that is 1 at a point is that
+ * of its own coset, times a selector: a polynomial in Z^n that singles out that coset. */
 typedef struct {
     unsigned log_n, count; /* of the subgroup and cosets */
     gp_bb shift_inverses[GP_SWIRL_MAX_DEGREE];
-    gp_bb selectors[GP_SWIRL_MAX_DEGREE][GP_SWIRL_MAX_DEGREE]; /* coefficients, over n */
+    gp_bb selectors[GP_SWIRL_MAX_DEGREE][GP_SWIRL_MAX_DEGREE]; /* coefficients */
 } domain;
 
 static domain domain_of(unsigned log_n, unsigned count) {
@@ -28,7 +26,7 @@ static domain domain_of(unsigned log_n, unsigned count) {
         powers[k] = gp_bb_pow(shift, 1u << log_n);
     }
     for (unsigned k = 0; k < count; k++) {
-        gp_bb *selector = d.selectors[k], divisor = 1u << log_n;
+        gp_bb *selector = d.selectors[k], divisor = 1;
         for (unsigned other = 0; other < count; other++)
             if (other != k) divisor = gp_bb_mul(divisor, gp_bb_sub(powers[k], powers[other]));
         selector[0] = gp_bb_inv(divisor);
@@ -44,9 +42,9 @@ static domain domain_of(unsigned log_n, unsigned count) {
 static void interpolate(gp_bb4 *out, const gp_bb4 *values, const domain *d) {
     const size_t n = (size_t)1 << d->log_n;
     for (unsigned k = 0; k < d->count; k++, values += n) {
-        gp_bb4 own[1 << GP_SWIRL_MAX_LOG_SKIP];
+        gp_bb4 own[MOST_PLACES];
         gp_skip_coefficients(own, values, d->log_n);
-        gp_bb unshift = (gp_bb)n;
+        gp_bb unshift = 1;
         for (size_t i = 0; i < n; i++) {
             for (unsigned j = 0; j < d->count; j++)
                 out[j * n + i] = gp_bb4_add(
@@ -58,18 +56,14 @@ static void interpolate(gp_bb4 *out, const gp_bb4 *values, const domain *d) {
 
 /* The weights of those values in the polynomial's at z. */
 static void weights_at(gp_bb4 *out, gp_bb4 z, const domain *d) {
-    const gp_bb root_inverse = gp_bb_inv(gp_bb_root(d->log_n));
     const gp_bb4 power = gp_square_times(z, d->log_n);
     for (unsigned k = 0; k < d->count; k++) {
-        gp_bb4 selector = {0}, ratio = gp_bb4_scale(z, d->shift_inverses[k]);
+        gp_bb4 selector = {0};
         for (unsigned j = d->count; j-- > 0;)
             selector = gp_bb4_mul_add(selector, power, gp_bb4_of(d->selectors[k][j]));
-        for (size_t place = 0; place < (size_t)1 << d->log_n; place++, out++) {
-            *out = selector;
-            for (unsigned bit = 0; bit < d->log_n; bit++)
-                *out = gp_bb4_mul_add(*out, gp_square_times(ratio, bit), *out);
-            ratio = gp_bb4_scale(ratio, root_inverse);
-        }
+        gp_skip_lagrange(out, d->log_n, gp_bb4_scale(z, d->shift_inverses[k]));
+        for (size_t place = 0; place < (size_t)1 << d->log_n; place++, out++)
+            *out = gp_bb4_mul(*out, selector);
     }
 }
 
@@ -84,19 +78,31 @@ typedef struct {
     domain domains[GP_SWIRL_MAX_DEGREE];                      /* by the number of cosets */
     gp_bb4 totals[KERNELS][GP_SWIRL_MAX_DEGREE][MOST_VALUES]; /* likewise */
     gp_bb4 weights[GP_SWIRL_MAX_DEGREE][MOST_VALUES];
-    gp_bb4 sums[];
+    gp_bb4 *sums; /* of all traces */
 } skip_round;
+
+/* Where a trace's sums start, and how many each output has on the cosets. */
+typedef struct {
+    gp_bb4 *flat, *curved, *outside, *constraints;
+    size_t length;
+} trace_values;
+
+static trace_values values_of(const skip_round *r, const gp_trace_sums *t) {
+    const size_t length = gp_cosets_of(t) * r->n;
+    gp_bb4 *sums = r->sums + t->sums.first, *outside = sums + GP_DOMAIN_OUTPUTS * r->n;
+    return (trace_values){sums, sums + GP_SIDES * r->n, outside, outside + GP_SIDES * length,
+                          length};
+}
 
 static void send_logup_sums(skip_round *r) {
     gp_swirl_prover *prover = r->batch->prover;
     gp_bb4 *out = prover->proof->constraints.sums;
-    const gp_bb4 *sums = r->sums;
-    for (const gp_trace_sums *t = r->batch->traces; t < r->batch->end;
-         sums += gp_sum_blocks(t++) * r->n)
+    for (const gp_trace_sums *t = r->batch->traces; t < r->batch->end; t++)
         for (size_t side = 0; side < GP_SIDES; side++) {
+            const trace_values v = values_of(r, t);
             gp_bb4 both[MOST_PLACES];
             for (size_t i = 0; i < r->n; i++)
-                both[i] = gp_bb4_add(sums[side * r->n + i], sums[(GP_SIDES + side) * r->n + i]);
+                both[i] = gp_bb4_add(v.flat[side * r->n + i], v.curved[side * r->n + i]);
             *out++ = gp_bb4_mul(gp_dot(both, r->kernels[SHARP], r->n), t->factors[side]);
         }
     gp_duplex_absorb_ext(&prover->transcript, prover->proof->constraints.sums,
@@ -123,24 +129,9 @@ static void join(gp_bb4 *total, gp_bb4 *values, size_t length, const gp_bb4 *fac
     }
 }
 
-/* Where a trace's sums start, and how many each output has on the cosets. */
-typedef struct {
-    gp_bb4 *flat, *curved, *outside, *constraints;
-    size_t length;
-} trace_values;
-
-static trace_values values_of(const skip_round *r, const gp_trace_sums *t, gp_bb4 *sums) {
-    const size_t length = gp_cosets_of(t) * r->n;
-    gp_bb4 *outside = sums + GP_DOMAIN_OUTPUTS * r->n;
-    return (trace_values){sums, sums + GP_SIDES * r->n, outside, outside + GP_SIDES * length,
-                          length};
-}
-
 static void join_traces(skip_round *r) {
-    gp_bb4 *sums = r->sums;
-    for (const gp_trace_sums *t = r->batch->traces; t < r->batch->end;
-         sums += gp_sum_blocks(t++) * r->n) {
-        const trace_values v = values_of(r, t, sums);
+    for (const gp_trace_sums *t = r->batch->traces; t < r->batch->end; t++) {
+        const trace_values v = values_of(r, t);
         gp_bb4 *sharp = r->totals[SHARP][gp_cosets_of(t)],
                *plain = r->totals[PLAIN][gp_cosets_of(t)];
         join(r->totals[SHARP][0], v.flat, r->n, t->factors, GP_SIDES);
@@ -158,12 +149,10 @@ static void send_polynomial(const skip_round *r) {
     memset(out, 0, length * sizeof *out);
     for (int kind = 0; kind < KERNELS; kind++) {
         gp_bb4 kernel[MOST_PLACES] = {0}, total[MOST_VALUES] = {0};
-        interpolate(kernel, r->kernels[kind], &r->domains[0]);
+        gp_skip_coefficients(kernel, r->kernels[kind], r->l);
         for (unsigned cosets = 0; cosets < r->degree; cosets++)
             interpolate(total, r->totals[kind][cosets], &r->domains[cosets]);
-        for (size_t i = 0; i < gp_skip_length(r->l, r->degree); i++)
-            for (size_t j = 0; j < r->n; j++)
-                out[i + j] = gp_bb4_mul_add(total[i], kernel[j], out[i + j]);
+        gp_add_product(out, total, gp_skip_length(r->l, r->degree), kernel, r->n);
     }
     gp_duplex_absorb_ext(&prover->transcript, out, length);
     prover->r[0] = gp_duplex_challenge(&prover->transcript);
@@ -175,10 +164,8 @@ static void set_claims(skip_round *r) {
         weights_at(r->weights[cosets], r->batch->prover->r[0], &r->domains[cosets]);
     const gp_bb4 sharp = gp_dot(r->kernels[SHARP], r->weights[0], r->n);
     const gp_bb4 plain = gp_dot(r->kernels[PLAIN], r->weights[0], r->n);
-    gp_bb4 *sums = r->sums;
-    for (gp_trace_sums *t = r->batch->traces; t < r->batch->end;
-         sums += gp_sum_blocks(t++) * r->n) {
-        const trace_values v = values_of(r, t, sums);
+    for (gp_trace_sums *t = r->batch->traces; t < r->batch->end; t++) {
+        const trace_values v = values_of(r, t);
         const gp_bb4 *weights = r->weights[gp_cosets_of(t)];
         const gp_bb4 curved = gp_bb4_add(gp_dot(v.curved, weights, r->n),
                                          gp_dot(v.outside, weights + r->n, v.length));
@@ -196,28 +183,28 @@ static void run_round(skip_round *r, gp_sums sums) {
     gp_swirl_prover *prover = batch->prover;
     for (unsigned cosets = 0; cosets < r->degree; cosets++)
         r->domains[cosets] = domain_of(r->l, cosets + 1);
-    for (size_t i = 0; i < r->n; i++)
-        r->kernels[SHARP][i] = gp_eq_corner(prover->xi, i, r->l);
-    weights_at(r->kernels[PLAIN], prover->xi[0], &r->domains[0]);
+    gp_eq_corners(r->kernels[SHARP], prover->xi, r->l, gp_bb4_of(1));
+    gp_skip_lagrange(r->kernels[PLAIN], r->l, prover->xi[0]);
 
     gp_sums_read(r->sums, sums, batch->sum_count);
     send_logup_sums(r);
     batch_factors(batch, gp_duplex_challenge(&prover->transcript));
     join_traces(r);
     send_polynomial(r);
-    weights_at(r->weights[0], prover->r[0], &r->domains[0]);
+    gp_skip_lagrange(r->weights[0], r->l, prover->r[0]);
     gp_fold_skip(batch, r->weights[0]);
     set_claims(r);
 }
 
 gp_status gp_send_skip(gp_batched_sums *batch, gp_sums sums) {
-    skip_round *r = calloc(1, sizeof *r + batch->sum_count * sizeof *r->sums);
-    if (!r) return GP_NO_MEMORY();
+    gp_arrays *arrays = &batch->prover->arrays;
+    skip_round *r = GP_ARRAY(arrays, skip_round, 1);
+    if (r) r->sums = GP_ARRAY(arrays, gp_bb4, batch->sum_count);
+    if (!r || !r->sums) return GP_NO_MEMORY();
     r->batch = batch;
     r->l = batch->prover->parameters->log_skip;
     r->degree = batch->prover->parameters->degree;
     r->n = (size_t)1 << r->l;
     run_round(r, sums);
-    free(r);
     return GP_OK;
 }

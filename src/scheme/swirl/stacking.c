@@ -1,7 +1,6 @@
 /* The host's side of the stacked reduction: its rounds, over short tables of values and weights. */
 #include "scheme/swirl/stacking.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "proto/prism.h"
@@ -35,10 +34,9 @@ typedef struct {
 static gp_bb4 kernel_of(const reduction *d, const gp_swirl_part *part, const gp_bb4 *u) {
     const gp_swirl_prover *p = d->s.prover;
     gp_bb4 kernels[2];
-    gp_stacked_kernels(kernels, p->parameters->log_skip, p->shape->traces[part->trace].log_height,
-                       u, p->r);
-    return gp_part_rotates(p->shape, part) ? gp_bb4_mul_add(d->lambda, kernels[1], kernels[0])
-                                           : kernels[0];
+    gp_stacked_kernels(kernels, p->parameters->log_skip, part->trace->log_height, u, p->r);
+    return part->trace->air->rotates ? gp_bb4_mul_add(d->lambda, kernels[1], kernels[0])
+                                     : kernels[0];
 }
 
 /* Returns the results that follow the part's. */
@@ -50,21 +48,11 @@ static const gp_bb4 *add_sums(reduction *d, const gp_bb4 *results, bool rotates,
 }
 
 /* Adds the coefficients of the product of two polynomials, which are given on D. */
-static void add_product(gp_bb4 *sum, const gp_bb4 *a, const gp_bb4 *b, unsigned l) {
+static void add_product_on_d(gp_bb4 *sum, const gp_bb4 *a, const gp_bb4 *b, unsigned l) {
     gp_bb4 first[GP_MAX_STRETCH], second[GP_MAX_STRETCH];
     gp_skip_coefficients(first, a, l);
     gp_skip_coefficients(second, b, l);
-    for (size_t i = 0; i < (size_t)1 << l; i++)
-        for (size_t j = 0; j < (size_t)1 << l; j++)
-            sum[i + j] = gp_bb4_mul_add(first[i], second[j], sum[i + j]);
-}
-
-/* The Lagrange polynomials of D, at x. */
-static void lagrange(gp_bb4 *out, gp_bb4 x, unsigned l) {
-    const gp_bb root = gp_bb_root(l);
-    gp_bb4 point = ONE;
-    for (size_t i = 0; i < (size_t)1 << l; i++, point = gp_bb4_scale(point, root))
-        out[i] = gp_eq_skip(l, point, x);
+    gp_add_product(sum, first, (size_t)1 << l, second, (size_t)1 << l);
 }
 
 /* A part of fewer rows than D has a kernel of its own. */
@@ -74,7 +62,7 @@ static void add_short_part(const reduction *d, const gp_swirl_part *part, const 
     gp_bb4 weights[GP_MAX_STRETCH], point = ONE;
     for (size_t i = 0; i < (size_t)1 << l; i++, point = gp_bb4_scale(point, root))
         weights[i] = kernel_of(d, part, &point);
-    add_product(d->s.prover->proof->stacking.skip, sums, weights, l);
+    add_product_on_d(d->s.prover->proof->stacking.skip, sums, weights, l);
 }
 
 static void skip_round(reduction *d) {
@@ -83,26 +71,25 @@ static void skip_round(reduction *d) {
     const size_t size = (size_t)1 << l;
     gp_stacking_first_sums(&d->s);
     const gp_bb4 *results = d->s.results;
-    for (const gp_swirl_part *part = p->shape->parts; part < p->shape->parts + p->shape->part_count;
-         part++) {
-        const bool rotates = gp_part_rotates(p->shape, part);
-        if (p->shape->traces[part->trace].log_height < l)
+    GP_FOR_PARTS (part, p->shape) {
+        const bool rotates = part->trace->air->rotates;
+        if (part->trace->log_height < l)
             add_short_part(d, part, results);
         else
             add_sums(d, results, rotates, size);
         results += size << rotates;
     }
     const gp_bb4 *eq = d->weights[PLAIN];
-    lagrange(d->weights[PLAIN], p->r[0], l);
+    gp_skip_lagrange(d->weights[PLAIN], l, p->r[0]);
     for (size_t i = 0; i < size; i++)
         d->weights[SETTLED][i] = i ? gp_bb4_mul_add(d->lambda, eq[i - 1], eq[i]) : eq[0];
     d->weights[CARRIED][0] = gp_bb4_mul(d->lambda, eq[size - 1]);
     for (int kind = 0; kind < KINDS; kind++)
-        add_product(p->proof->stacking.skip, d->values[kind], d->weights[kind], l);
+        add_product_on_d(p->proof->stacking.skip, d->values[kind], d->weights[kind], l);
 
     gp_duplex_absorb_ext(&p->transcript, p->proof->stacking.skip, gp_skip_length(l, 2));
     p->u[0] = gp_duplex_challenge(&p->transcript);
-    lagrange(d->s.binding, p->u[0], l);
+    gp_skip_lagrange(d->s.binding, l, p->u[0]);
     memcpy(d->s.low, d->s.binding, sizeof d->s.binding);
     for (int kind = 0; kind < KINDS; kind++)
         d->weights[kind][0] = gp_dot(d->weights[kind], d->s.binding, size);
@@ -145,11 +132,10 @@ static void start_stretch(reduction *d) {
     const unsigned bound = d->s.bound, count = d->s.next - bound;
     memset(d->values, 0, sizeof d->values);
     const gp_bb4 *results = d->s.results;
-    for (const gp_swirl_part *part = p->shape->parts; part < p->shape->parts + p->shape->part_count;
-         part++)
-        if (gp_part_bits(p->shape, part) > bound) {
-            results = add_sums(d, results, gp_part_rotates(p->shape, part), (size_t)1 << count);
-        } else if (gp_part_bits(p->shape, part) == bound) {
+    GP_FOR_PARTS (part, p->shape)
+        if (part->trace->log_lifted > bound) {
+            results = add_sums(d, results, part->trace->air->rotates, (size_t)1 << count);
+        } else if (part->trace->log_lifted == bound) {
             add_columns(d, part, results);
             results += part->width;
         }
@@ -206,7 +192,7 @@ static void reduce(reduction *d) {
     const gp_bb4 square = gp_bb4_mul(d->lambda, d->lambda);
     gp_list_powers(d->s.powers, shape->column_count, square);
     skip_round(d);
-    gp_sumcheck sumcheck = {&p->transcript, 2, {{0}}, p->proof->stacking.rounds, p->u + 1};
+    gp_sumcheck sumcheck = {&p->transcript, 2, .messages = p->proof->stacking.rounds, p->u + 1};
     for (start_stretch(d); d->s.bound < p->parameters->log_height; start_stretch(d))
         run_stretch(d, &sumcheck);
     gp_bb4 *opening = p->proof->stacking.openings;
@@ -218,20 +204,16 @@ static void reduce(reduction *d) {
 
 gp_status gp_swirl_prove_stacking(gp_swirl_prover *prover) {
     const size_t columns = prover->shape->column_count, parts = prover->shape->part_count;
-    gp_bb4 *room = calloc(4 * columns + 2 * parts * GP_MAX_STRETCH, sizeof *room);
-    reduction d = {{prover, room, .batches = calloc(parts, sizeof(gp_span)),
-                    calloc(2 * parts, sizeof(gp_weighing))},
-                   .tables = calloc(KINDS + prover->shape->commitment_count, sizeof(table))};
-    const gp_status status = room && d.s.batches && d.s.list && d.tables ? GP_OK : GP_NO_MEMORY();
-    if (status == GP_OK) {
-        d.cells = room + columns;
-        d.kernels = d.cells + columns;
-        d.s.results = d.kernels + columns;
-        reduce(&d);
-    }
-    free(room);
-    free(d.s.batches);
-    free(d.s.list);
-    free(d.tables);
-    return status;
+    gp_arrays *arrays = &prover->arrays;
+    reduction d = {{prover}};
+    d.s.powers = GP_ARRAY(arrays, gp_bb4, columns);
+    d.s.batches = GP_ARRAY(arrays, gp_span, parts);
+    d.s.list = GP_ARRAY(arrays, gp_weighing, 2 * parts);
+    d.s.results = GP_ARRAY(arrays, gp_bb4, columns + 2 * parts * GP_MAX_STRETCH);
+    d.tables = GP_ARRAY(arrays, table, KINDS + prover->shape->commitment_count);
+    d.cells = GP_ARRAY(arrays, gp_bb4, columns);
+    d.kernels = GP_ARRAY(arrays, gp_bb4, columns);
+    GP_TRY(gp_arrays_status(arrays));
+    reduce(&d);
+    return GP_OK;
 }

@@ -28,14 +28,6 @@ typedef struct {
     gp_bb4 *results;
 } gp_stacking;
 
-static inline unsigned gp_part_bits(const gp_swirl_shape *shape, const gp_swirl_part *part) {
-    return shape->traces[part->trace].log_lifted;
-}
-
-static inline bool gp_part_rotates(const gp_swirl_shape *shape, const gp_swirl_part *part) {
-    return shape->traces[part->trace].air->rotates;
-}
-
 /* Each fills `results`. The first stretch is the skip's, which every part spans. */
 void gp_stacking_first_sums(gp_stacking *s);
 /* Binds a stretch whose rounds are over, and chooses the next. */

@@ -6,10 +6,6 @@
 /* A longer one saves a wait, and doubles the host's work. */
 enum { LOG_STRETCH = 5 };
 
-#define FOR_EACH_PART(part, shape)                                                                 \
-    for (const gp_swirl_part *part = (shape)->parts; part < (shape)->parts + (shape)->part_count;  \
-         part++)
-
 static gp_span take(gp_span *pool, size_t length) {
     const gp_span span = gp_subspan(*pool, 0, length);
     *pool = gp_subspan(*pool, length, pool->length - length);
@@ -24,9 +20,9 @@ static gp_span cells_of(const gp_stacking *s, const gp_swirl_part *part) {
 static gp_span new_batches(const gp_stacking *s, unsigned least) {
     const gp_swirl_shape *shape = s->prover->shape;
     size_t length = 0;
-    FOR_EACH_PART (part, shape)
-        if (gp_part_bits(shape, part) >= least)
-            length += (size_t)1 << (gp_part_bits(shape, part) - s->bound);
+    GP_FOR_PARTS (part, shape)
+        if (part->trace->log_lifted >= least)
+            length += (size_t)1 << (part->trace->log_lifted - s->bound);
     return gp_span_new(s->prover->device, length);
 }
 
@@ -36,8 +32,8 @@ static void make_tables(gp_span *tables, const gp_stacking *s, unsigned least) {
     gp_matrix columns[GP_SWIRL_MAX_LOG_DOMAIN + 1];
     const unsigned firsts[GP_COUNT(columns)] = {0};
     size_t count = 0;
-    FOR_EACH_PART (part, p->shape) {
-        const unsigned bits = gp_part_bits(p->shape, part);
+    GP_FOR_PARTS (part, p->shape) {
+        const unsigned bits = part->trace->log_lifted;
         if (bits < least || tables[bits].length) continue;
         tables[bits] = gp_span_new(p->device, (size_t)1 << (bits - s->next));
         columns[count++] = tables[bits].column;
@@ -53,19 +49,18 @@ static void read_sums(gp_stacking *s, unsigned least, gp_span ended, gp_span hig
     const gp_swirl_shape *shape = s->prover->shape;
     const size_t size = (size_t)1 << (s->next - s->bound);
     size_t length = 0, count = 0;
-    FOR_EACH_PART (part, shape) {
-        const unsigned bits = gp_part_bits(shape, part);
-        length += bits >= least       ? size << gp_part_rotates(shape, part)
-                  : bits + 1 == least ? part->width
-                                      : 0;
+    GP_FOR_PARTS (part, shape) {
+        const unsigned bits = part->trace->log_lifted;
+        if (bits >= least) length += size << part->trace->air->rotates;
+        if (bits + 1 == least) length += part->width;
     }
     gp_span tables[GP_SWIRL_MAX_LOG_DOMAIN + 1] = {0};
     make_tables(tables, s, least);
     const gp_span results = gp_span_new(s->prover->device, length);
     gp_span pool = results;
-    FOR_EACH_PART (part, shape) {
-        const unsigned bits = gp_part_bits(shape, part);
-        for (int next = 0; bits >= least && next <= gp_part_rotates(shape, part); next++)
+    GP_FOR_PARTS (part, shape) {
+        const unsigned bits = part->trace->log_lifted;
+        for (int next = 0; bits >= least && next <= part->trace->air->rotates; next++)
             s->list[count++] = (gp_weighing){take(&pool, size), s->batches[part - shape->parts],
                                              tables[bits], .delayed = next};
         if (bits + 1 == least)
@@ -84,7 +79,7 @@ void gp_stacking_first_sums(gp_stacking *s) {
     const gp_span powers = gp_span_of_weights(p->device, s->powers, p->shape->column_count);
     for (size_t i = 0; i < p->shape->part_count; i++) {
         const gp_swirl_part *part = &p->shape->parts[i];
-        s->batches[i] = take(&pool, (size_t)1 << gp_part_bits(p->shape, part));
+        s->batches[i] = take(&pool, (size_t)1 << part->trace->log_lifted);
         s->list[i] = (gp_weighing){s->batches[i], cells_of(s, part),
                                    gp_subspan(powers, part->first_column, part->width)};
     }
@@ -103,8 +98,8 @@ void gp_stacking_next_sums(gp_stacking *s) {
     size_t width = 0, count = 0;
     s->bound = bound;
     s->next = (unsigned)gp_min(bound + LOG_STRETCH, p->parameters->log_height);
-    FOR_EACH_PART (part, shape) {
-        const unsigned bits = gp_part_bits(shape, part);
+    GP_FOR_PARTS (part, shape) {
+        const unsigned bits = part->trace->log_lifted;
         if (bits > bound) s->next = (unsigned)gp_min(s->next, bits);
         if (bits == bound) width += part->width;
     }
@@ -118,13 +113,13 @@ void gp_stacking_next_sums(gp_stacking *s) {
         gp_span_of_eq(p->device, p->u + 1 + log_low - p->parameters->log_skip, bound - log_low);
     const gp_span ended = gp_span_new(p->device, width * high.length);
     gp_span pool = ended;
-    FOR_EACH_PART (part, shape) {
+    GP_FOR_PARTS (part, shape) {
         gp_span *batch = &s->batches[part - shape->parts];
-        if (gp_part_bits(shape, part) > bound) {
+        if (part->trace->log_lifted > bound) {
             s->list[count] = (gp_weighing){take(&batches, batch->length / stretch), *batch, binding,
                                            .along = true};
             *batch = s->list[count++].out;
-        } else if (gp_part_bits(shape, part) == bound) {
+        } else if (part->trace->log_lifted == bound) {
             s->list[count++] = (gp_weighing){take(&pool, part->width * high.length),
                                              cells_of(s, part), low, .along = true};
         }

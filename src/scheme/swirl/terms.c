@@ -1,6 +1,4 @@
 /* Finds what an AIR's graphs compute, and which cells they read. */
-#include <stdlib.h>
-
 #include "scheme/swirl/programs.h"
 
 static unsigned operand_count(gp_air_node node) {
@@ -122,23 +120,19 @@ gp_status gp_air_program_open(gp_air_program *program, const gp_air *air) {
     for (size_t i = 0; i < GP_OUTPUT; i++)
         program->first_slots[i + 1] =
             program->first_slots[i] + 2 * (i < air->part_count ? air->widths[i] : i == GP_POINTS);
-    program->terms = calloc(air->node_count + 1, sizeof *program->terms);
-    program->term_of = calloc(air->node_count + 1, sizeof *program->term_of);
-    program->cells = calloc(program->first_slots[GP_OUTPUT], sizeof *program->cells);
-    program->cell_of = calloc(program->first_slots[GP_OUTPUT], sizeof *program->cell_of);
-    bool *needed = calloc(air->node_count + 1, sizeof *needed);
-    const bool room =
-        program->terms && program->term_of && program->cells && program->cell_of && needed;
-    if (room) survey(program, needed);
-    free(needed);
-    return room ? GP_OK : GP_NO_MEMORY();
+    gp_arrays *arrays = &program->arrays;
+    program->terms = GP_ARRAY(arrays, gp_air_term, air->node_count);
+    program->term_of = GP_ARRAY(arrays, uint32_t, air->node_count);
+    program->cells = GP_ARRAY(arrays, uint32_t, program->first_slots[GP_OUTPUT]);
+    program->cell_of = GP_ARRAY(arrays, uint32_t, program->first_slots[GP_OUTPUT]);
+    bool *needed = GP_ARRAY(arrays, bool, air->node_count);
+    GP_TRY(gp_arrays_status(arrays));
+    survey(program, needed);
+    return GP_OK;
 }
 
 void gp_air_program_close(gp_air_program *program) {
-    free(program->terms);
-    free(program->term_of);
-    free(program->cells);
-    free(program->cell_of);
+    gp_arrays_free(&program->arrays);
     for (int which = 0; which < GP_AIR_GRAPHS; which++) {
         gp_graph_free(program->graphs[which][false]);
         gp_graph_free(program->graphs[which][true]);

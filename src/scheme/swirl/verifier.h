@@ -3,6 +3,7 @@
 #ifndef GP_SCHEME_SWIRL_VERIFIER_H
 #define GP_SCHEME_SWIRL_VERIFIER_H
 
+#include "math/quartics.h"
 #include "proto/duplex.h"
 #include "scheme/swirl/proof.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     void *context;
 
     const gp_swirl_parameters *parameters;
+    gp_arrays arrays; /* which go after the last stage */
     gp_duplex transcript;
     gp_bb4 claim; /* of the sumcheck under way */
     gp_bb4 alpha, beta;
@@ -47,8 +49,8 @@ gp_bb4 gp_swirl_take_skip(gp_swirl_verifier *v, const char *stage, const gp_bb4 
 
 /* verify_constraints.c */
 
-/* Follows xi, for which GKR has left these claims on its leaves. */
-gp_status gp_swirl_examine_constraints(gp_swirl_verifier *v, gp_bb4 numerator, gp_bb4 denominator);
+/* Follows xi, for which GKR has left this claim on its leaves. */
+gp_status gp_swirl_examine_constraints(gp_swirl_verifier *v, gp_fraction leaves);
 
 /* verify_whir.c */
 

@@ -25,63 +25,57 @@ gp_duplex gp_swirl_preamble(const gp_swirl_shape *shape, const gp_swirl_proof *p
     return transcript;
 }
 
-/* The sum of a layer's two claimed fractions. */
-static void add_fractions(gp_bb4 out[2], const gp_bb4 claims[4]) {
-    out[0] = gp_bb4_mul_add(claims[0], claims[3], gp_bb4_mul(claims[2], claims[1]));
-    out[1] = gp_bb4_mul(claims[1], claims[3]);
-}
-
-/* From the claims on one layer at xi to those on the next, at the new xi. */
-static void examine_layer(gp_swirl_verifier *v, gp_bb4 fraction[2], unsigned layer) {
+/* From the claim on one layer at xi to that on the next, at the new xi. */
+static gp_fraction examine_layer(gp_swirl_verifier *v, gp_fraction claim, unsigned layer) {
     const gp_bb4 *claims = v->proof->gkr.claims + 4 * (size_t)layer;
-    gp_bb4 sum[2], point[GP_SWIRL_MAX_VARIABLES];
-    add_fractions(sum, claims);
+    const gp_fraction left = {claims[0], claims[1]}, right = {claims[2], claims[3]};
+    const gp_fraction sum = gp_fraction_sum(left, right);
+    gp_bb4 point[GP_SWIRL_MAX_VARIABLES];
     if (layer) {
         char stage[16];
         snprintf(stage, sizeof stage, "gkr%u", layer);
         const gp_bb4 lambda = gp_duplex_challenge(&v->transcript);
-        v->claim = gp_horner(fraction, 2, lambda);
+        v->claim = gp_bb4_mul_add(lambda, claim.q, claim.p);
         gp_swirl_take_rounds(v, point + 1, stage, 0, layer,
                              v->proof->gkr.rounds + 3 * gp_rounds_before(layer), 3);
         const gp_bb4 last =
-            gp_bb4_mul(gp_horner(sum, 2, lambda), gp_eq_cube(v->xi, point + 1, layer));
+            gp_bb4_mul(gp_bb4_mul_add(lambda, sum.q, sum.p), gp_eq_cube(v->xi, point + 1, layer));
         gp_swirl_expect(v, gp_bb4_equal(last, v->claim),
                         "GKR: the last round of layer %u does not match its claims", layer);
     } else {
-        gp_swirl_expect(v, gp_bb4_equal(sum[0], fraction[0]), "GKR: the buses are not balanced");
-        gp_swirl_expect(v, gp_bb4_equal(sum[1], fraction[1]),
+        gp_swirl_expect(v, gp_bb4_equal(sum.p, claim.p), "GKR: the buses are not balanced");
+        gp_swirl_expect(v, gp_bb4_equal(sum.q, claim.q),
                         "GKR: the root's denominator does not match its claims");
     }
     gp_duplex_absorb_ext(&v->transcript, claims, 4);
     point[0] = gp_duplex_challenge(&v->transcript);
-    for (size_t i = 0; i < 2; i++)
-        fraction[i] = gp_bb4_line(claims[i], claims[2 + i], point[0]);
     memcpy(v->xi, point, (layer + 1) * sizeof *point);
+    return gp_fraction_line(left, right, point[0]);
 }
 
-/* Sets xi, and the claims on the leaves there. */
-static void examine_gkr(gp_swirl_verifier *v, gp_bb4 fraction[2]) {
+/* Sets xi, and returns the claim on the leaves there. */
+static gp_fraction examine_gkr(gp_swirl_verifier *v) {
     const gp_swirl_gkr_proof *gkr = &v->proof->gkr;
     const unsigned layers = v->shape->layers;
     gp_swirl_expect(v, gp_duplex_check_work(&v->transcript, gkr->nonce, v->parameters->logup_bits),
                     "GKR: the proof of work is wrong");
     v->alpha = gp_duplex_challenge(&v->transcript);
     v->beta = gp_duplex_challenge(&v->transcript);
-    fraction[0] = gp_bb4_of(0);
-    fraction[1] = layers ? gkr->denominator : v->alpha;
+    gp_fraction claim = {gp_bb4_of(0), layers ? gkr->denominator : v->alpha};
     if (layers) gp_duplex_absorb_ext(&v->transcript, &gkr->denominator, 1);
     gp_swirl_expect(v, layers || gp_bb4_equal(gkr->denominator, gp_bb4_of(1)),
                     "GKR: there are no leaves, but the root's denominator is not 1");
     for (unsigned layer = 0; layer < layers; layer++)
-        examine_layer(v, fraction, layer);
+        claim = examine_layer(v, claim, layer);
     for (unsigned i = layers; i < v->shape->variables; i++)
         v->xi[i] = gp_duplex_challenge(&v->transcript);
+    return claim;
 }
 
 /* A part's share of the stacked reduction's last claim, with lambda's powers starting at it. */
 static gp_bb4 share_of(const gp_swirl_verifier *v, const gp_swirl_part *part,
                        const gp_bb4 *openings, gp_bb4 lambda) {
-    const gp_swirl_trace *t = &v->shape->traces[part->trace];
+    const gp_swirl_trace *t = part->trace;
     const unsigned l = v->parameters->log_skip, m = v->parameters->log_height;
     const gp_bb4 square = gp_bb4_mul(lambda, lambda);
     gp_bb4 kernels[2], sum = {{0}};
@@ -107,7 +101,7 @@ static void examine_stacking(gp_swirl_verifier *v) {
 
     const gp_bb4 *openings = proof->openings;
     gp_bb4 sum = {{0}};
-    for (const gp_swirl_part *part = s->parts; part < s->parts + s->part_count; part++) {
+    GP_FOR_PARTS (part, s) {
         if (part->commitment) openings += s->widths[part->commitment - 1];
         sum = gp_bb4_mul_add(share_of(v, part, openings, lambda),
                              gp_bb4_pow(lambda, 2 * part->first_column), sum);
@@ -116,14 +110,18 @@ static void examine_stacking(gp_swirl_verifier *v) {
                     "stacking: the last round does not match the openings");
 }
 
+static gp_status run_stages(gp_swirl_verifier *v) {
+    GP_TRY(gp_swirl_examine_constraints(v, examine_gkr(v)));
+    examine_stacking(v);
+    return gp_swirl_examine_whir(v);
+}
+
 gp_status gp_swirl_examine(gp_swirl_verifier *v) {
     v->parameters = &v->shape->key->parameters;
     v->transcript = gp_swirl_preamble(v->shape, v->proof);
-    gp_bb4 fraction[2];
-    examine_gkr(v, fraction);
-    GP_TRY(gp_swirl_examine_constraints(v, fraction[0], fraction[1]));
-    examine_stacking(v);
-    return gp_swirl_examine_whir(v);
+    const gp_status status = run_stages(v);
+    gp_arrays_free(&v->arrays);
+    return status;
 }
 
 /* The list is by AIR, and may come from another file than the proof. */

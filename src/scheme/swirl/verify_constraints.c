@@ -1,6 +1,4 @@
 /* The batched sumcheck, which ties GKR's leaves and the constraints to the columns' openings. */
-#include <stdlib.h>
-
 #include "proto/prism.h"
 #include "scheme/swirl/verifier.h"
 
@@ -93,19 +91,19 @@ static gp_bb4 batch_at_r(const gp_swirl_verifier *v, gp_bb4 *values, gp_bb4 lamb
                           gp_bb4_mul(constraints, gp_eq_skip(l, v->xi[0], v->r[0])));
 }
 
-gp_status gp_swirl_examine_constraints(gp_swirl_verifier *v, gp_bb4 numerator, gp_bb4 denominator) {
+gp_status gp_swirl_examine_constraints(gp_swirl_verifier *v, gp_fraction leaves) {
     const gp_swirl_shape *s = v->shape;
     const gp_swirl_constraint_proof *proof = &v->proof->constraints;
     const unsigned degree = v->parameters->degree + 1;
-    size_t most_nodes = 1;
+    size_t most_nodes = 0;
     for (size_t t = 0; t < s->trace_count; t++) {
-        numerator = gp_bb4_sub(numerator, proof->sums[2 * t]);
-        denominator = gp_bb4_sub(denominator, proof->sums[2 * t + 1]);
+        leaves.p = gp_bb4_sub(leaves.p, proof->sums[2 * t]);
+        leaves.q = gp_bb4_sub(leaves.q, proof->sums[2 * t + 1]);
         most_nodes = gp_max(most_nodes, s->traces[t].air->node_count);
     }
-    gp_swirl_expect(v, gp_bb4_equal(numerator, gp_bb4_of(0)),
+    gp_swirl_expect(v, gp_bb4_equal(leaves.p, gp_bb4_of(0)),
                     "constraints: the traces' numerators do not add up to GKR's");
-    gp_swirl_expect(v, gp_bb4_equal(denominator, v->alpha),
+    gp_swirl_expect(v, gp_bb4_equal(leaves.q, v->alpha),
                     "constraints: the traces' denominators do not add up to GKR's");
 
     const gp_bb4 lambda = gp_duplex_challenge(&v->transcript);
@@ -116,10 +114,9 @@ gp_status gp_swirl_examine_constraints(gp_swirl_verifier *v, gp_bb4 numerator, g
     gp_swirl_take_rounds(v, v->r + 1, "constraints", 1, s->rounds, proof->rounds, degree);
     gp_duplex_absorb_ext(&v->transcript, proof->openings, 2 * s->column_count);
 
-    gp_bb4 *values = calloc(most_nodes, sizeof *values);
-    if (!values) return GP_NO_MEMORY();
+    gp_bb4 *values = GP_ARRAY(&v->arrays, gp_bb4, most_nodes);
+    GP_TRY(gp_arrays_status(&v->arrays));
     gp_swirl_expect(v, gp_bb4_equal(batch_at_r(v, values, lambda, mu), v->claim),
                     "constraints: the last round does not match the openings");
-    free(values);
     return GP_OK;
 }

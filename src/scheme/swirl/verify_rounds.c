@@ -1,7 +1,6 @@
 /* The verifier's side of a sumcheck, which all its stages share. */
 #include <stdarg.h>
 
-#include "proto/prism.h"
 #include "scheme/swirl/verifier.h"
 
 void gp_swirl_expect(gp_swirl_verifier *v, bool holds, const char *fault, ...) {

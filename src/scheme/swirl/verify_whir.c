@@ -1,7 +1,6 @@
 /* WHIR, which ties the stacked openings to the commitments. The transcript does not depend on the
  * queries' answers, so it is run first, and then the queries are checked side by side. */
 #include <assert.h>
-#include <stdlib.h>
 
 #include "cpu/openings.h"
 #include "proto/prism.h"
@@ -32,11 +31,6 @@ static void check_work(gp_swirl_verifier *v, gp_bb nonce, unsigned bits, const c
                     "WHIR: the proof of work before %s is wrong", before);
 }
 
-/* Of the codeword that a round queries. */
-static unsigned log_domain(const gp_swirl_parameters *p, size_t round) {
-    return p->log_height + p->log_blowup - (unsigned)round;
-}
-
 static void draw_round(whir *w, size_t round) {
     const gp_swirl_parameters *p = w->v->parameters;
     gp_duplex *transcript = &w->v->transcript;
@@ -54,7 +48,8 @@ static void draw_round(whir *w, size_t round) {
     }
     check_work(w->v, w->proof->query_nonces[round], p->query_bits, "the queries");
     for (size_t i = 0; i < p->queries[round]; i++)
-        w->leaves[round][i] = gp_duplex_bits(transcript, log_domain(p, round) - p->log_fold);
+        w->leaves[round][i] =
+            gp_duplex_bits(transcript, gp_swirl_log_domain(p, round) - p->log_fold);
     w->gammas[round] = gp_duplex_challenge(transcript);
 }
 
@@ -65,20 +60,6 @@ static void check_paths(const whir *w, size_t round, const gp_swirl_opened *tree
     for (size_t i = 0; i < tree->queries; i++)
         gp_swirl_expect(w->v, gp_digest_equal(w->found[i], root),
                         "WHIR: query %zu of round %zu does not lead to its root", i, round);
-}
-
-/* The sum of weights[i] * values[i]. Each step leaves its sums below 2^60. */
-static gp_bb4 weigh(const gp_bb4 *weights, const gp_bb *values, size_t count) {
-    uint64_t sums[GP_BB4_DEGREE] = {0};
-    for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < GP_BB4_DEGREE; k++) {
-            sums[k] += (uint64_t)weights[i].c[k] * values[i];
-            sums[k] = (sums[k] >> 32) * GP_BB_RADIX + (uint32_t)sums[k];
-        }
-    gp_bb4 out;
-    for (size_t k = 0; k < GP_BB4_DEGREE; k++)
-        out.c[k] = gp_bb_from_u64(sums[k]);
-    return out;
 }
 
 /* The codeword on a query's coset; the first is the batch of all stacked columns. */
@@ -95,7 +76,7 @@ static void open_coset(gp_bb4 *values, const whir *w, size_t round, size_t index
         for (size_t row = 0; row < rows; row++)
             values[row] = gp_bb4_add(
                 values[row],
-                weigh(powers, tree->rows + (index * rows + row) * tree->width, tree->width));
+                gp_dot_base(powers, tree->rows + (index * rows + row) * tree->width, tree->width));
     }
 }
 
@@ -130,7 +111,7 @@ static void answer(const whir *w, size_t round, size_t index) {
     query *q = &w->queries[index];
     gp_bb4 values[1 << GP_SWIRL_MAX_LOG_FOLD] = {0};
     open_coset(values, w, round, index);
-    const gp_bb x = gp_bb_pow(gp_bb_root(log_domain(p, round)), w->leaves[round][index]);
+    const gp_bb x = gp_bb_pow(gp_bb_root(gp_swirl_log_domain(p, round)), w->leaves[round][index]);
     q->value = fold(values, w->alphas + round * p->log_fold, p->log_fold, x);
     q->weight = weight_of(w, round, gp_bb4_of(gp_bb_pow(x, 1u << p->log_fold)));
 }
@@ -164,7 +145,7 @@ static gp_bb4 follow(const whir *w, size_t round) {
 }
 
 /* The stacked openings' share. A column's values are the coefficients of what is committed, so
- * opening it at u weighs the committed polynomial by 1 - 2u at 0, and by u at 1. */
+ * opening it at u weighs those coefficients by eq. */
 static gp_bb4 first_share(const whir *w) {
     const gp_swirl_parameters *p = w->v->parameters;
     const unsigned folded = p->log_height - p->log_final;
@@ -174,8 +155,7 @@ static gp_bb4 first_share(const whir *w) {
         share = gp_bb4_mul_add(w->proof->final[i], gp_eq_corner(point + folded, i, p->log_final),
                                share);
     for (unsigned i = 0; i < folded; i++)
-        share = gp_bb4_mul(
-            share, gp_bb4_line(gp_bb4_sub(ONE, gp_bb4_scale(point[i], 2)), point[i], w->alphas[i]));
+        share = gp_bb4_mul(share, gp_eq_coefficients(point[i], w->alphas[i]));
     return share;
 }
 
@@ -200,21 +180,13 @@ static void examine(whir *w) {
 }
 
 gp_status gp_swirl_examine_whir(gp_swirl_verifier *v) {
-    size_t queries = v->parameters->queries[0];
-    for (size_t round = 1; round < v->parameters->rounds; round++)
-        queries += v->parameters->queries[round];
-    whir w = {v,
-              &v->proof->whir,
-              calloc(v->shape->total_width, sizeof(gp_bb4)),
-              {calloc(queries, sizeof(uint32_t))},
-              calloc(queries, sizeof(query)),
-              calloc(queries, sizeof(gp_digest))};
-    const gp_status status =
-        w.mu_powers && w.leaves[0] && w.queries && w.found ? GP_OK : GP_NO_MEMORY();
-    if (status == GP_OK) examine(&w);
-    free(w.mu_powers);
-    free(w.leaves[0]);
-    free(w.queries);
-    free(w.found);
-    return status;
+    const size_t queries = v->parameters->total_queries;
+    whir w = {v, &v->proof->whir};
+    w.mu_powers = GP_ARRAY(&v->arrays, gp_bb4, v->shape->total_width);
+    w.leaves[0] = GP_ARRAY(&v->arrays, uint32_t, queries);
+    w.queries = GP_ARRAY(&v->arrays, query, queries);
+    w.found = GP_ARRAY(&v->arrays, gp_digest, queries);
+    GP_TRY(gp_arrays_status(&v->arrays));
+    examine(&w);
+    return GP_OK;
 }

@@ -1,8 +1,6 @@
 /* Opens all stacked columns at u: WHIR on their batch. */
-#include <stdlib.h>
-
-#include "proto/prism.h"
 #include "proto/whir.h"
+#include "proto/prism.h"
 #include "scheme/swirl/prover.h"
 
 /* A commitment of one part, and of one column, is zeros from here on. */
@@ -11,7 +9,7 @@ static size_t rows_in_use(const gp_swirl_prover *p, size_t commitment) {
     const size_t rows = (size_t)1 << p->parameters->log_height;
     if (!commitment) return rows;
     const gp_swirl_part *part = &s->parts[s->trace_count + commitment - 1];
-    return gp_min(rows, part->width << s->traces[part->trace].log_lifted);
+    return gp_min(rows, part->width << part->trace->log_lifted);
 }
 
 /* Encoding is linear, so the batch of the columns is encoded, and not each of them. */
@@ -68,29 +66,20 @@ static void prove_round(gp_swirl_prover *p, gp_whir *w, unsigned round) {
 gp_status gp_swirl_prove_whir(gp_swirl_prover *prover) {
     const gp_swirl_parameters *q = prover->parameters;
     gp_swirl_whir_proof *proof = &prover->proof->whir;
-    gp_bb4 *powers = calloc(prover->shape->total_width + 1, sizeof *powers);
-    if (!powers) return GP_NO_MEMORY();
+    gp_bb4 *powers = GP_ARRAY(&prover->arrays, gp_bb4, prover->shape->total_width);
+    GP_TRY(gp_arrays_status(&prover->arrays));
     proof->mu_nonce = gp_duplex_grind(&prover->transcript, prover->device, q->mu_bits);
     gp_bb4 point[GP_SWIRL_MAX_LOG_DOMAIN], alphas[GP_SWIRL_MAX_LOG_DOMAIN];
-    gp_whir w = {prover->commitments[0]->codeword.code,
-                 {&prover->transcript,
-                  2,
-                  {{0}},
-                  proof->rounds,
-                  alphas,
-                  proof->fold_nonces,
-                  q->fold_bits,
-                  prover->device},
+    const gp_sumcheck sumcheck = {&prover->transcript,          2,
+                                  .messages = proof->rounds,    .challenges = alphas,
+                                  .nonces = proof->fold_nonces, .work_bits = q->fold_bits,
+                                  .device = prover->device};
+    gp_whir w = {prover->commitments[0]->codeword.code, sumcheck,
                  batch_columns(prover, powers, gp_duplex_challenge(&prover->transcript))};
-    free(powers);
 
     gp_cube_point(point, q->log_skip, prover->u, q->log_height - q->log_skip);
-    size_t queries = 0;
+    GP_TRY(gp_whir_start(&w, &prover->arrays, point, q->rounds, q->total_queries));
     for (unsigned round = 0; round < q->rounds; round++)
-        queries += q->queries[round];
-    const gp_status status = gp_whir_start(&w, point, q->rounds, queries);
-    for (unsigned round = 0; status == GP_OK && round < q->rounds; round++)
         prove_round(prover, &w, round);
-    gp_whir_free(&w);
-    return status;
+    return GP_OK;
 }

@@ -59,7 +59,7 @@ static size_t cells_of(const gp_swirl_trace *t, size_t j) {
 static gp_status read_cached(gp_swirl_witness *w, const gp_swirl_circuit *c, gp_sections from) {
     const gp_swirl_shape *s = &w->shape;
     size_t count = 0, parts = 0;
-    for (const gp_swirl_trace *t = s->traces; t < s->traces + s->trace_count; t++)
+    GP_FOR_TRACES (t, s)
         for (size_t j = gp_first_cached(t->air); j < t->air->part_count; j++, parts++)
             count += cells_of(t, j);
     const gp_bb *cells;
@@ -103,7 +103,7 @@ static gp_status read_common(gp_witness *witness, gp_swirl_witness *w, gp_sectio
                              bool in_range) {
     const gp_swirl_shape *s = &w->shape;
     size_t count = 0;
-    for (const gp_swirl_trace *t = s->traces; t < s->traces + s->trace_count; t++) {
+    GP_FOR_TRACES (t, s) {
         count += cells_of(t, 0);
         if (t->log_height == t->log_lifted) witness->count = count;
     }
