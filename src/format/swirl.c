@@ -59,10 +59,12 @@ static bool takes_between(gp_cursor *in, uint32_t least, uint32_t most) {
 
 /* l_skip, n_stack, w_stack and log_blowup; then WHIR's k, its rounds, and the first's queries. */
 bool gp_swirl_is_key(const gp_input *input) {
+    static const uint32_t ranges[][2] = {{0, 27}, {0, 27}, {1, 1 << 24}, {1, 27},
+                                         {1, 8},  {1, 27}, {1, 1 << 16}};
     gp_cursor in = {input->content};
-    return takes_between(&in, 0, 27) && takes_between(&in, 0, 27) &&
-           takes_between(&in, 1, 1 << 24) && takes_between(&in, 1, 27) &&
-           takes_between(&in, 1, 8) && takes_between(&in, 1, 27) && takes_between(&in, 1, 1 << 16);
+    for (size_t i = 0; i < GP_COUNT(ranges); i++)
+        if (!takes_between(&in, ranges[i][0], ranges[i][1])) return false;
+    return true;
 }
 
 gp_status gp_swirl_adopt(gp_document *document, gp_document_kind kind) {
