@@ -141,14 +141,16 @@ def test_bad_setups(cli):
         "lacks the gates": setup.changed("key.attachment", None),
         "fixed_parameters are not those": setup.changed("key", Fixture("plain").file("vk.json")),
         "setup_merkle_tree_cap has length": setup.changed("key", json.dumps(short_cap).encode()),
-        "holds a proof": setup.changed("key", LOOKUP.file("proof.bin")),
-        "does not hold the boojum key": setup.changed("key", b'{"protocol": "plonk"}'),
-        "does not hold the plonk key": replace(setup, scheme="plonk"),
+        "holds a Boojum proof": setup.changed("key", LOOKUP.file("proof.bin")),
+        "fixed_parameters is missing": setup.changed("key", b'{"protocol": "plonk"}'),
+        "holds a Boojum key": replace(setup, scheme="plonk"),
         "section hints: element 0": setup.patched("hints", 0, pack("I", [2**31])),
     }
     for saying, bad in cases.items():
         cli.write("c.setup", bytes(bad))
         cli.refuses(*PROVE, status=BAD_FILE, saying=f"c.setup: .*{saying}")
+    claim = cli.write_json("claim.json", {"protocol": "boojum", "nPublic": 1})
+    cli.refuses("dump", claim, status=BAD_FILE, saying="does not hold the boojum key")
 
     key["setup_merkle_tree_cap"] = key["setup_merkle_tree_cap"][::-1]
     cli.write("c.setup", bytes(setup.changed("key", json.dumps(key).encode())))
