@@ -6,11 +6,12 @@ build=$(cd "$root" && realpath -m "${GPUPROVE_BUILD:-build}")
 
 usage() {
     cat >&2 <<'END'
-usage: [GPUPROVE_DEVICES=0] tools/check-install.sh SOURCE [MESON_OPTION...]
+usage: [GPUPROVE_DEVICES=LIST] tools/check-install.sh SOURCE [MESON_OPTION...]
 SOURCE is one of these. The last two take the last commit, and are deleted once installed.
   built   the build folder as it is
   dist    a fresh build of the archive that `meson dist` makes from that folder
   clone   a fresh build of a clone
+The device is by default the first usable GPU, or else the CPU.
 END
     exit 2
 }
@@ -37,8 +38,15 @@ install_built() {
     mv "$(dirname "$(find "$work/staged" -type d -name bin)")" "$prefix"
 }
 
+# `auto` would leave circuits this small to the CPU.
+best_device() {
+    "$prefix/bin/gpuprove" devices |
+        awk -F'\t' '$1 ~ /^[0-9]/ && $2 != "unusable" && gpu == "" {gpu = $1}
+            END {print gpu == "" ? "cpu" : gpu}'
+}
+
 gpuprove() {
-    XDG_CACHE_HOME=$work/cache "$prefix/bin/gpuprove" -q --devices "${GPUPROVE_DEVICES:-auto}" "$@"
+    XDG_CACHE_HOME=$work/cache "$prefix/bin/gpuprove" -q --devices "$devices" "$@"
 }
 
 # Usage: proves SCHEME WITNESS SETUP_ARGUMENT...
@@ -55,15 +63,25 @@ zksync_proves() {
     proves "$1" "$stem.witness" "$stem.circuit" --hints "$stem.hints" --srs zksync/srs.key
 }
 
+# Usage: compiles_and_proves SCHEME WITNESS SETUP_ARGUMENT...
+compiles_and_proves() {
+    rm -rf "$work/cache"
+    proves "$@"
+    [[ $devices != [0-9]* ]] || ls "$work"/cache/gpuprove/*.kernel >/dev/null
+}
+
 check_schemes() {
+    devices=${GPUPROVE_DEVICES:-$(best_device)}
+    echo "devices: $devices"
     cp -r "$root/testdata" "$work/data"
     cd "$work/data"
     proves plonk tiny/witness.wtns tiny/circuit.r1cs --srs tiny/ceremony.ptau
     proves fflonk tiny/witness.wtns tiny/circuit.r1cs --scheme fflonk --insecure-test-srs
     zksync_proves zksync-plonk lookup
     zksync_proves zksync-fflonk fflonk-plain
-    proves boojum boojum/lookup.witness.zst boojum/lookup.circuit.zst --hints boojum/lookup.hints.zst
-    proves swirl swirl/tall-pair.witness.zst swirl/tall-pair.circuit.zst
+    compiles_and_proves boojum boojum/lookup.witness.zst boojum/lookup.circuit.zst \
+        --hints boojum/lookup.hints.zst
+    compiles_and_proves swirl swirl/tall-pair.witness.zst swirl/tall-pair.circuit.zst
 }
 
 check_manuals() {
