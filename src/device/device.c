@@ -47,6 +47,10 @@ gp_status gp_device_probe(gp_device_info *info, int choice) {
     return GP_OK;
 }
 
+bool gp_device_cpu_has_ifma(void) {
+    return gp_cpu_best_level() == GP_CPU_IFMA;
+}
+
 static gp_status open_any(gp_device *device) {
     int count = 0, *choice = device->options.choices;
     if (gp_cuda_count(&count) == GP_OK)

@@ -43,6 +43,8 @@ typedef struct {
 
 /* Tries out the CPU or one GPU. */
 gp_status gp_device_probe(gp_device_info *info, int choice);
+/* Whether the CPU back end would use AVX-512 IFMA. */
+bool gp_device_cpu_has_ifma(void);
 
 /* Starts the device on another thread, as CUDA takes a quarter of a second to come up. If the
  * options name none, it stays undecided, and becomes the CPU once it is needed. */

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "base/log.h"
-#include "cpu/cpu.h"
 #include "gpuprove/cache.h"
 
 /* No command on the H100 took under 0.25 s. NVRTC added from 0.1 to 9 s to a STARK's first proof.
@@ -38,7 +37,7 @@ static const double LEAF_VALUE[GP_HASHES] = {143, 536, 73, 238};
 
 static double cpu_seconds(double cost) {
     const size_t cores = gp_min((size_t)omp_get_max_threads(), (size_t)omp_get_num_procs());
-    return cost * 1e-9 * (gp_cpu_best_level() == GP_CPU_IFMA ? 1 : WITHOUT_IFMA) / (double)cores;
+    return cost * 1e-9 * (gp_device_cpu_has_ifma() ? 1 : WITHOUT_IFMA) / (double)cores;
 }
 
 static void weigh(gp_device *device, double cost) {
