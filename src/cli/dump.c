@@ -3,7 +3,6 @@
 
 #include "base/log.h"
 #include "cli/command.h"
-#include "math/u256.h"
 #include "scheme/estimate.h"
 
 typedef struct {
@@ -13,6 +12,7 @@ typedef struct {
     gp_element shift;
     uint64_t first, end; /* `end` is UINT64_MAX for all the rest */
     size_t length;       /* in `form`; 0 until the polynomial is seen */
+    gp_vector_writer *writer;
 } request;
 
 static gp_status parse_form(request *r, const gp_options *options, gp_field field) {
@@ -52,24 +52,28 @@ static void list_poly(void *context, const gp_poly *poly, unsigned log_n) {
     printf("%-7s %zu coefficients, %zu values\n", poly->name, poly->length, (size_t)1 << log_n);
 }
 
-static void print_elements(const gp_poly *poly, gp_field field, size_t first, size_t end) {
-    enum { BATCH = 4096 };
-    static uint8_t values[BATCH * sizeof(gp_element)];
+static void make_plain(uint8_t *values, gp_field field, size_t count) {
     const size_t size = gp_facts(field).size;
-    static gp_u256_string lines[BATCH];
+#pragma omp parallel for if (count > 4096)
+    for (size_t i = 0; i < count; i++) {
+        gp_element value = {0};
+        memcpy(&value, values + i * size, size);
+        const gp_u256 plain = gp_element_to_u256(field, value);
+        memcpy(values + i * size, &plain, size);
+    }
+}
+
+static void print_elements(const gp_poly *poly, const request *r) {
+    const size_t size = gp_facts(r->field).size, end = gp_min(r->end, poly->length);
     gp_stage(NULL);
-    for (; first < end && !ferror(stdout); first += BATCH) {
-        const size_t count = gp_min(BATCH, end - first);
-        gp_poly_read(values, poly, first, count);
+    for (size_t first = r->first; first < end && !ferror(stdout);) {
+        size_t bytes = (end - first) * size;
+        void *room = gp_vector_writer_room(r->writer, &bytes);
+        gp_poly_read(room, poly, first, bytes / size);
         if (gp_device_sync(poly->device) != GP_OK) return;
-#pragma omp parallel for
-        for (size_t i = 0; i < count; i++) {
-            gp_element value = {0};
-            memcpy(&value, values + i * size, size);
-            lines[i] = gp_u256_decimal(gp_element_to_u256(field, value));
-        }
-        for (size_t i = 0; i < count; i++)
-            puts(lines[i].text);
+        make_plain(room, r->field, bytes / size);
+        gp_vector_writer_advance(r->writer, bytes);
+        first += bytes / size;
     }
     fflush(stdout);
 }
@@ -99,8 +103,7 @@ static void print_poly(void *context, const gp_poly *poly, unsigned log_n) {
     if (!poly->form.coefficients) poly = coefficients_of(poly, log_n, r->field);
     if (!r->coefficients) poly = values_of(poly, log_n, r);
     r->length = poly->length;
-    if (!gp_device_is_planning(poly->device))
-        print_elements(poly, r->field, r->first, gp_min(r->end, poly->length));
+    if (!gp_device_is_planning(poly->device)) print_elements(poly, r);
     gp_scope_close(poly->device, scope);
 }
 
@@ -132,6 +135,8 @@ static gp_status dump_polynomials(gp_run *run, const gp_input *input, request *r
     if (!r->name) return GP_OK;
 
     GP_TRY(check_request(r, run));
+    r->writer = &run->writer;
+    GP_TRY(gp_vector_writer_open(r->writer, &run->outputs[0], NULL, gp_values_of(r->field), 0));
     GP_TRY(gp_prover_reserve(&prover, true));
     GP_TRY(gp_prover_load(&prover));
     if (!prover.proofs) return GP_OK;

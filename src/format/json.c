@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "math/u256.h"
@@ -11,18 +10,27 @@
 #define MAX_DEPTH 256
 #define MAX_VALUES ((size_t)1 << 22)
 
+/* The index of the quote that closes the string opened at `at`, or the size. */
+static size_t string_end(gp_bytes text, size_t at) {
+    for (const uint8_t *quote; (quote = memchr(text.data + at + 1, '"', text.size - at - 1));) {
+        size_t escapes = 0;
+        at = (size_t)(quote - text.data);
+        while (text.data[at - 1 - escapes] == '\\')
+            escapes++;
+        if (escapes % 2 == 0) return at;
+    }
+    return text.size;
+}
+
 /* Precedes parsing, as a value of two bytes takes a hundred in the tree. An empty list or object
  * counts twice. */
 static gp_status check_extent(const char *file, gp_bytes text) {
     if (text.size > GP_MAX_JSON_BYTES)
         return GP_FAIL(GP_BAD_FILE, "%s: has more than %zu bytes of JSON", file, GP_MAX_JSON_BYTES);
     size_t values = 1, depth = 0;
-    bool quoted = false;
     for (size_t i = 0; i < text.size; i++) {
         const uint8_t c = text.data[i];
-        quoted ^= c == '"';
-        i += c == '\\';
-        if (quoted) continue;
+        if (c == '"') i = string_end(text, i);
         const bool opens = c == '[' || c == '{';
         depth -= depth && (c == ']' || c == '}');
         if (opens && ++depth > MAX_DEPTH)
@@ -146,9 +154,7 @@ void gp_json_push(cJSON **array, cJSON *value) {
 }
 
 cJSON *gp_json_from_u64(uint64_t value) {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRIu64, value);
-    return cJSON_CreateRaw(digits);
+    return cJSON_CreateRaw(gp_u256_decimal((gp_u256){{value}}).text);
 }
 
 cJSON *gp_json_from_u256(gp_u256 value) {
@@ -246,8 +252,12 @@ gp_fr gp_json_fr(gp_json_reader *reader, const char *name) {
 void gp_json_frs(gp_json_reader *reader, gp_fr *out, const char *element_name) {
     size_t i = 0;
     for (const cJSON *item = reader->object->child; item; item = item->next, i++) {
+        gp_json_reader trial = *reader;
+        out[i] = gp_fr_from_u256(gp_json_below(&trial, item, element_name, &GP_FR));
+        if (trial.status == reader->status) continue;
+        /* Only a fault needs the name, which takes longer to print than a value to read. */
         char name[64];
         snprintf(name, sizeof name, "%s %zu", element_name, i);
-        out[i] = gp_fr_from_u256(gp_json_below(reader, item, name, &GP_FR));
+        gp_json_below(reader, item, name, &GP_FR);
     }
 }

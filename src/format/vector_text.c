@@ -23,11 +23,25 @@ static bool is_blank(uint8_t c) {
     return c == ' ' || c == '\t';
 }
 
+/* The index of the first blank or control character from `at` on, or the size. */
+static size_t next_gap(gp_bytes text, size_t at) {
+    const uint64_t ones = UINT64_MAX / 255;
+    for (uint64_t word; at + sizeof word <= text.size; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+        /* A borrow spoils only the marks after the first. */
+        const uint64_t marks = (word - (' ' + 1) * ones) & ~word & 0x80 * ones;
+        if (marks) return at + (size_t)__builtin_ctzll(marks) / 8;
+    }
+    while (at < text.size && text.data[at] > ' ')
+        at++;
+    return at;
+}
+
 /* A line ends with LF, CR or both. */
 static gp_cursor take_line(gp_cursor *text) {
-    size_t size = 0;
+    size_t size = next_gap(text->rest, 0);
     while (size < text->rest.size && !is_break(text->rest.data[size]))
-        size++;
+        size = next_gap(text->rest, size + 1);
     const gp_cursor line = {gp_take(text, size)};
     gp_take(text, gp_starts_with(text->rest, "\r\n") ? 2 : gp_min(text->rest.size, 1));
     return line;
@@ -41,18 +55,10 @@ static bool skip_blanks(gp_cursor *line) {
 }
 
 static gp_bytes take_word(gp_cursor *line) {
-    size_t size = 0;
+    size_t size = next_gap(line->rest, 0);
     while (size < line->rest.size && !is_blank(line->rest.data[size]))
-        size++;
+        size = next_gap(line->rest, size + 1);
     return gp_take(line, size);
-}
-
-static bool parse_word(gp_u256 *out, gp_bytes word) {
-    char text[MAX_DIGITS + 1];
-    if (word.size > MAX_DIGITS || memchr(word.data, 0, word.size)) return false;
-    memcpy(text, word.data, word.size);
-    text[word.size] = 0;
-    return gp_u256_parse(out, text);
 }
 
 /* For a line that is not blank. */
@@ -61,7 +67,8 @@ static gp_status read_item(const gp_item_kind *kind, uint8_t *out, gp_cursor lin
     size_t count = 0;
     for (; count < kind->numbers && skip_blanks(&line); count++) {
         const gp_bytes word = take_word(&line);
-        if (!parse_word(&numbers[count], word))
+        if (word.size > MAX_DIGITS ||
+            !gp_u256_read(&numbers[count], (const char *)word.data, word.size))
             return GP_FAIL(GP_BAD_FILE, "'%.*s%s' is not a whole number in decimal or 0x digits",
                            (int)gp_min(word.size, QUOTED_BYTES), (const char *)word.data,
                            word.size > QUOTED_BYTES ? "..." : "");
