@@ -4,6 +4,7 @@
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
+#include "base/disk.h"
 #include "format/identify.h"
 #include "gpuprove/util.h"
 
@@ -54,12 +55,13 @@ static uint64_t checksum_testing(gp_bytes piece, uint64_t seed, gp_section_test 
 static void section_checksums(uint64_t *out, const gp_container *container, uint32_t version,
                               gp_section_test *test) {
     const size_t piece = version == 1 ? SIZE_MAX : PIECE_BYTES;
-    size_t starts[GP_MAX_SECTIONS + 1] = {0};
+    size_t starts[GP_MAX_SECTIONS + 1] = {0}, bytes = 0;
     for (size_t i = 0; i < container->count; i++) {
         out[i] = 0;
+        bytes += container->sections[i].bytes.size;
         starts[i + 1] = starts[i] + 1 + (gp_max(container->sections[i].bytes.size, 1) - 1) / piece;
     }
-#pragma omp parallel for schedule(dynamic)
+#pragma omp parallel for schedule(dynamic) if (bytes > PIECE_BYTES)
     for (size_t k = 0; k < starts[container->count]; k++) {
         size_t i = 0;
         while (starts[i + 1] <= k)
@@ -92,24 +94,30 @@ static gp_status damaged(const gp_input *input, const char *part) {
 }
 
 static gp_status read_sections(gp_container *container, const gp_input *input, gp_cursor cursor,
-                               const entry *table, gp_section_test *test) {
-    for (size_t i = 0; i < container->count; i++) {
+                               const entry *table, const char *prefix, gp_section_test *test) {
+    const size_t count = container->count;
+    const entry *kept[GP_MAX_SECTIONS];
+    container->count = 0;
+    for (size_t i = 0; i < count; i++) {
         if (table[i].name[GP_SECTION_NAME_SIZE - 1] ||
             table[i].offset != input->content.size - cursor.rest.size)
             return damaged(input, "table of sections");
-        container->sections[i] = (gp_section){table[i].name, gp_take(&cursor, table[i].size)};
-        const gp_bytes gap = gp_take(&cursor, padding(table[i].size));
+        const gp_bytes bytes = gp_take(&cursor, table[i].size),
+                       gap = gp_take(&cursor, padding(table[i].size));
         if (cursor.overrun) return cut_short(input);
         if (memcmp(gap.data, ZEROS, gap.size) != 0) return damaged(input, "padding");
+        if (strncmp(table[i].name, prefix, strlen(prefix)) != 0) continue;
+        kept[container->count] = &table[i];
+        gp_container_add(container, table[i].name, bytes);
     }
     if (cursor.rest.size) return damaged(input, "length");
 
     uint64_t checksums[GP_MAX_SECTIONS];
     section_checksums(checksums, container, container->version, test);
     for (size_t i = 0; i < container->count; i++)
-        if (checksums[i] != table[i].checksum)
+        if (checksums[i] != kept[i]->checksum)
             return GP_BAD_INPUT(input, "the file is damaged: section %s fails its checksum",
-                                table[i].name);
+                                kept[i]->name);
     return GP_OK;
 }
 
@@ -141,8 +149,8 @@ static gp_status check_header(const gp_input *input, const char *kind) {
     return GP_OK;
 }
 
-gp_status gp_container_open_testing(gp_container *container, const gp_input *input,
-                                    const char *kind, gp_section_test *test) {
+static gp_status open_sections(gp_container *container, const gp_input *input, const char *kind,
+                               const char *prefix, gp_section_test *test) {
     GP_TRY(check_header(input, kind));
     const header *head = (const header *)input->content.data;
     const entry *table = (const entry *)(head + 1);
@@ -154,11 +162,21 @@ gp_status gp_container_open_testing(gp_container *container, const gp_input *inp
                                 .count = head->count,
                                 .version = head->version,
                                 .checksum = head->checksum};
-    return read_sections(container, input, cursor, table, test);
+    return read_sections(container, input, cursor, table, prefix, test);
+}
+
+gp_status gp_container_open_part(gp_container *container, const gp_input *input, const char *kind,
+                                 const char *prefix) {
+    return open_sections(container, input, kind, prefix, NULL);
+}
+
+gp_status gp_container_open_testing(gp_container *container, const gp_input *input,
+                                    const char *kind, gp_section_test *test) {
+    return open_sections(container, input, kind, "", test);
 }
 
 gp_status gp_container_open(gp_container *container, const gp_input *input, const char *kind) {
-    return gp_container_open_testing(container, input, kind, NULL);
+    return open_sections(container, input, kind, "", NULL);
 }
 
 gp_status gp_container_scheme(const char **scheme, const gp_input *input, const char *kind) {
@@ -212,7 +230,7 @@ void gp_container_write(FILE *stream, const gp_container *container) {
     fwrite(table, sizeof *table, container->count, stream);
     for (size_t i = 0; i < container->count; i++) {
         const gp_bytes bytes = container->sections[i].bytes;
-        if (bytes.size) fwrite(bytes.data, 1, bytes.size, stream);
+        gp_disk_write(stream, bytes.data, bytes.size);
         fwrite(ZEROS, 1, padding(bytes.size), stream);
     }
 }

@@ -38,6 +38,9 @@ typedef struct {
 } gp_section_test;
 gp_status gp_container_open_testing(gp_container *container, const gp_input *input,
                                     const char *kind, gp_section_test *test);
+/* Reads, checks and keeps only the sections whose names start with `prefix`. */
+gp_status gp_container_open_part(gp_container *container, const gp_input *input, const char *kind,
+                                 const char *prefix);
 /* The scheme in the header, with only the header and the table checked. */
 gp_status gp_container_scheme(const char **scheme, const gp_input *input, const char *kind);
 bool gp_container_has(const gp_container *container, const char *name);

@@ -56,9 +56,10 @@ void *gp_vector_writer_room(gp_vector_writer *writer, size_t *bytes) {
 /* Returns the number of characters. */
 static size_t print_block(char *out, const gp_item_kind *kind, const uint8_t *raw, size_t bytes) {
     char *end = out;
-    for (size_t i = 0; i < bytes / kind->number_size; i++) {
-        end = stpcpy(end, gp_u256_decimal(gp_item_number(kind, raw, i)).text);
-        *end++ = (i + 1) % kind->numbers ? ' ' : '\n';
+    for (size_t i = 0, column = 0, count = bytes / kind->number_size; i < count; i++) {
+        end = gp_u256_print(end, gp_item_number(kind, raw, i));
+        *end++ = ++column < kind->numbers ? ' ' : '\n';
+        if (column == kind->numbers) column = 0;
     }
     return (size_t)(end - out);
 }
@@ -82,6 +83,7 @@ void gp_vector_writer_advance(gp_vector_writer *writer, size_t bytes) {
         write_text(writer, bytes);
     else
         fwrite(writer->buffer, 1, bytes, writer->stream);
+    if (bytes == BUFFER_BYTES) gp_disk_hasten(writer->stream);
 }
 
 void gp_vector_writer_close(gp_vector_writer *writer) {

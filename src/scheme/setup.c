@@ -55,13 +55,12 @@ gp_status gp_setup_make(gp_setup *setup, gp_device *device, gp_ceremony *ceremon
     return GP_OK;
 }
 
-static gp_status read_stored_key(gp_document *key, gp_container *container, const gp_input *input) {
-    gp_input section = {input->name};
-    GP_TRY(gp_container_open(container, input, "setup"));
+static gp_status read_stored_key(gp_document *key, const gp_container *container) {
+    gp_input section = {container->name};
     GP_TRY(gp_container_find(&section.content, container, KEY, 1));
-    *key = (gp_document){input->name, GP_KEY};
+    *key = (gp_document){container->name, GP_KEY};
     snprintf(key->scheme, sizeof key->scheme, "%s", container->scheme);
-    if (!*key->scheme) return GP_BAD_INPUT(input, "names no scheme");
+    if (!*key->scheme) return GP_BAD_INPUT(container, "names no scheme");
     GP_TRY(gp_body_read(key, &section));
     gp_bytes attachment = {0};
     if (gp_container_has(container, ATTACHMENT))
@@ -95,7 +94,8 @@ gp_status gp_setup_open(gp_setup *setup, const gp_input *input) {
     if (kind == GP_FILE_R1CS || kind == GP_FILE_ZKEY || kind == GP_FILE_CIRCUIT)
         return gp_wrong_kind(input, "a gpuprove setup; make one from it with gpuprove setup");
     const gp_scheme *scheme;
-    GP_TRY(read_stored_key(&setup->key, &setup->container, input));
+    GP_TRY(gp_container_open(&setup->container, input, "setup"));
+    GP_TRY(read_stored_key(&setup->key, &setup->container));
     GP_TRY(check_document(&setup->key, &scheme));
     return open_circuit(&setup->circuit, setup, scheme);
 }
@@ -117,7 +117,8 @@ gp_status gp_document_open(gp_document *document, const gp_scheme **scheme, cons
     gp_container container;
     switch (gp_identify(input)) {
     case GP_FILE_CONTAINER:
-        GP_TRY(read_stored_key(document, &container, input));
+        GP_TRY(gp_container_open_part(&container, input, "setup", KEY));
+        GP_TRY(read_stored_key(document, &container));
         break;
     case GP_FILE_ZKEY:
         GP_TRY(gp_scheme_for(scheme, input, NULL));

@@ -31,6 +31,14 @@ def test_pieces_that_change_places_are_damage(tiny):
     tiny.refuses(*PROVE, status=BAD_FILE, saying="circuit.setup: .*section unknown fails")
 
 
+def test_a_setup_that_serves_as_a_key_is_read_only_for_that(tiny):
+    data = with_section(tiny, b"a" * 64, 2)
+    tiny.write("circuit.setup", data[:-1] + b"b")
+    assert tiny.accepts("circuit.setup", "witness.proof")
+    tiny.write("circuit.setup", data.replace(b"nPublic", b"nPublik"))
+    tiny.refuses("verify", "circuit.setup", "witness.proof", status=BAD_FILE, saying="key fails")
+
+
 @pytest.mark.parametrize("version", [0, 3])
 def test_another_version_is_named(tiny, version):
     tiny.write("circuit.setup", with_section(tiny, b"", version))

@@ -37,7 +37,7 @@ static gp_zkey header_of(const gp_circom_circuit *circuit) {
 
 static void write_bytes(const exporter *e, unsigned section, gp_bytes bytes) {
     gp_zkey_write_section(e->stream, &e->zkey, section);
-    if (bytes.size) fwrite(bytes.data, 1, bytes.size, e->stream);
+    gp_disk_write(e->stream, bytes.data, bytes.size);
 }
 
 static void write_sum_wires(const exporter *e) {
@@ -77,7 +77,7 @@ static void write_elements(const exporter *e, const gp_poly *poly) {
         const size_t count = gp_min(PIECE, poly->length - first);
         gp_poly_read(e->piece, poly, first, count);
         if (has_failed(e, poly->device)) return;
-        fwrite(e->piece, sizeof *e->piece, count, e->stream);
+        gp_disk_write(e->stream, e->piece, count * sizeof *e->piece);
     }
 }
 
