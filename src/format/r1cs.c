@@ -80,6 +80,11 @@ gp_status gp_r1cs_read(gp_r1cs *r1cs, uint32_t index, gp_buffer sums[3]) {
     return GP_OK;
 }
 
+void gp_r1cs_skip(gp_r1cs *r1cs) {
+    for (int side = 0; side < 3; side++)
+        gp_take(&r1cs->unread, gp_take_u32(&r1cs->unread) * TERM_BYTES);
+}
+
 gp_status gp_r1cs_end(const gp_r1cs *r1cs) {
     if (r1cs->unread.rest.size)
         return GP_BAD_INPUT(r1cs, "holds more than the %u constraints that its header counts",

@@ -20,6 +20,8 @@ gp_status gp_r1cs_open(gp_r1cs *r1cs, const gp_input *input);
 /* Reads constraint number `index`, the next in the file. Each of the three buffers is refilled with
  * gp_r1cs_terms by ascending wire. */
 gp_status gp_r1cs_read(gp_r1cs *r1cs, uint32_t index, gp_buffer sums[3]);
+/* Passes over the next constraint, unchecked. */
+void gp_r1cs_skip(gp_r1cs *r1cs);
 /* Fails if anything follows the last constraint. */
 gp_status gp_r1cs_end(const gp_r1cs *r1cs);
 

@@ -4,7 +4,7 @@ import pytest
 
 import formats
 from bn254 import G1, Q, R, multiply
-from circuits import squarings
+from circuits import random_circuit, squarings
 from formats import patched, u32, u256, with_section
 from program import BAD_FILE, TINY
 
@@ -122,3 +122,25 @@ def test_a_bad_zkey_is_refused(tiny, fault):
     data, cause = BAD_ZKEY[fault]
     zkey = tiny.write("circuit.zkey", data)
     tiny.refuses("setup", zkey, status=BAD_FILE, saying=f"{zkey}.*({cause})")
+
+
+def test_threads_convert_pieces_of_an_r1cs_as_one_thread_does(cli):
+    circuit = random_circuit(4, 100)
+    # Terms of weight zero fill several pieces, and make no gates for FFLONK.
+    circuit.values += [0] * 1500
+    filler = [(len(circuit.values) - 1 - i, 0) for i in range(1500)]
+    circuit.constraints = [
+        (a, b, c + filler * (i % 2)) for i, (a, b, c) in enumerate(circuit.constraints)
+    ]
+    command = ("setup", "circuit.r1cs", "--scheme", "fflonk", "--insecure-test-srs", "--threads")
+    cli.write("circuit.r1cs", circuit.r1cs())
+    assert len(cli.read("circuit.r1cs")) > 2 << 20
+    cli.run(*command, 1)
+    alone = cli.snapshot()
+    cli.run(*command, 3)
+    assert cli.snapshot() == alone
+
+    for number in (50, 99):
+        circuit.constraints[number][2].append((len(circuit.values), 1))
+    cli.write("circuit.r1cs", circuit.r1cs())
+    cli.refuses(*command, 3, status=BAD_FILE, saying="constraint 50 uses wire")

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define MIN_THREADED_INDICES ((size_t)1 << 16)
+
 static size_t count_of(const gp_buffer *indices) {
     return indices->size / sizeof(uint32_t);
 }
@@ -90,6 +92,39 @@ uint32_t gp_gate_builder_add_sum(gp_gate_builder *builder, const gp_sum_wire *su
     return first + (uint32_t)count_of(&builder->levels) - 1;
 }
 
+/* Returns where the copies are, or NULL if there are none. */
+static uint32_t *push_all(gp_gate_builder *builder, gp_buffer *indices, const gp_buffer *more) {
+    const size_t before = count_of(indices);
+    gp_buffer_append(indices, more->data, more->size);
+    builder->out_of_memory |= indices->failed;
+    return more->size && !builder->out_of_memory ? (uint32_t *)indices->data + before : NULL;
+}
+
+static bool holds_wires(unsigned part) {
+    return part < GP_PART_SELECTORS || (part >= GP_PART_SUM_WIRES && part < GP_PART_SUM_WEIGHTS);
+}
+
+void gp_gate_builder_append(gp_gate_builder *builder, const gp_gate_builder *other) {
+    const gp_buffer *theirs = other->gates->owned, *constants = &theirs[GP_PART_CONSTANTS];
+    const uint32_t first_sum = builder->gates->shape.wires,
+                   sums = (uint32_t)count_of(&builder->levels);
+    gp_buffer renamed = {0};
+    for (size_t i = 0; i < constants->size / sizeof(gp_fr); i++)
+        push(builder, &renamed, intern(builder, ((const gp_fr *)constants->data)[i]));
+    for (unsigned part = 0; part < GP_PART_LEVELS; part++) {
+        uint32_t *added = push_all(builder, &builder->gates->owned[part], &theirs[part]);
+        const size_t count = added ? count_of(&theirs[part]) : 0;
+        if (holds_wires(part))
+            for (size_t i = 0; i < count; i++)
+                added[i] += added[i] >= first_sum ? sums : 0;
+        else
+            for (size_t i = 0; i < count; i++)
+                added[i] = ((const uint32_t *)renamed.data)[added[i]];
+    }
+    push_all(builder, &builder->levels, &other->levels);
+    free(renamed.data);
+}
+
 gp_status gp_gate_builder_check(const gp_gate_builder *builder) {
     if (builder->out_of_memory) return GP_NO_MEMORY();
     const size_t most =
@@ -119,6 +154,7 @@ static void rank_by_level(gp_gate_builder *builder) {
 
 static void renumber(gp_buffer *part, const uint32_t *places, uint32_t first_sum) {
     uint32_t *wires = part->data;
+#pragma omp parallel for if (count_of(part) > MIN_THREADED_INDICES)
     for (size_t i = 0; i < count_of(part); i++)
         if (wires[i] >= first_sum) wires[i] = first_sum + places[wires[i] - first_sum];
 }
@@ -139,6 +175,7 @@ static gp_status sort_sums(gp_gate_builder *builder) {
     for (unsigned part = GP_PART_SUM_WIRES; part < GP_PART_LEVELS; part++) {
         uint32_t *sorted = gates->owned[part].data;
         memcpy(unsorted, sorted, builder->levels.size);
+#pragma omp parallel for if (count_of(&builder->levels) > MIN_THREADED_INDICES)
         for (size_t i = 0; i < count_of(&builder->levels); i++)
             sorted[places[i]] = unsorted[i];
     }
@@ -151,7 +188,11 @@ gp_status gp_gate_builder_finish(gp_gate_builder *builder, gp_status status) {
     if (status == GP_OK) status = sort_sums(builder);
     for (unsigned part = 0; part < GP_PARTS; part++)
         builder->gates->parts[part] = gp_buffer_bytes(&builder->gates->owned[part]);
+    gp_gate_builder_free(builder);
+    return status;
+}
+
+void gp_gate_builder_free(gp_gate_builder *builder) {
     free(builder->levels.data);
     free(builder->slots);
-    return status;
 }

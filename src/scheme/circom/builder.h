@@ -19,9 +19,12 @@ void gp_gate_builder_add_gate(gp_gate_builder *builder, const uint32_t wires[GP_
                               const gp_fr selectors[GP_SELECTORS]);
 /* Returns the new wire, the next after all so far. Its two wires must exist. */
 uint32_t gp_gate_builder_add_sum(gp_gate_builder *builder, const gp_sum_wire *sum);
+/* Adds what another builder, of the same wires, holds: as if it had been added here. */
+void gp_gate_builder_append(gp_gate_builder *builder, const gp_gate_builder *other);
 /* Fails once memory or a limit is exceeded. */
 gp_status gp_gate_builder_check(const gp_gate_builder *builder);
 /* Completes the gates if `status` is GP_OK, and frees the builder in any case. */
 gp_status gp_gate_builder_finish(gp_gate_builder *builder, gp_status status);
+void gp_gate_builder_free(gp_gate_builder *builder);
 
 #endif

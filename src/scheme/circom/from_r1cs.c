@@ -1,9 +1,13 @@
 /* Turns R1CS constraints into gates. The verification key depends on every choice here, and must
  * equal snarkjs's; docs/plonk.md states the rules. */
+#include <omp.h>
 #include <stdlib.h>
 
 #include "format/r1cs.h"
 #include "scheme/circom/builder.h"
+
+/* What a thread converts at a time. */
+#define PIECE_BYTES ((size_t)1 << 20)
 
 typedef gp_r1cs_term term;
 
@@ -107,15 +111,78 @@ static void add_constraint(gp_gate_builder *builder, gp_buffer buffers[4], bool 
     builder->out_of_memory |= buffers[3].failed;
 }
 
-static gp_status add_all(gp_gate_builder *builder, gp_r1cs *r1cs, gp_buffer buffers[4],
+/* Constraints `first` to `end`, with the file read up to them. */
+typedef struct {
+    gp_r1cs r1cs;
+    uint32_t first, end;
+} piece;
+
+static void cut_pieces(gp_buffer *pieces, gp_r1cs *r1cs) {
+    for (uint32_t next = 0; next < r1cs->constraints;) {
+        piece p = {*r1cs, next};
+        for (; next < r1cs->constraints &&
+               p.r1cs.unread.rest.size - r1cs->unread.rest.size < PIECE_BYTES;
+             next++)
+            gp_r1cs_skip(r1cs);
+        p.end = next;
+        gp_buffer_append(pieces, &p, sizeof p);
+    }
+}
+
+static gp_status add_piece(gp_gate_builder *builder, piece p, bool drop_zeros) {
+    gp_buffer buffers[4] = {0};
+    gp_status status = gp_gate_builder_check(builder);
+    for (uint32_t i = p.first; i < p.end && status == GP_OK; i++) {
+        status = gp_r1cs_read(&p.r1cs, i, buffers);
+        if (status != GP_OK) break;
+        add_constraint(builder, buffers, drop_zeros);
+        status = gp_gate_builder_check(builder);
+    }
+    for (size_t i = 0; i < GP_COUNT(buffers); i++)
+        free(buffers[i].data);
+    return status;
+}
+
+/* Builds pieces apart on all threads, and appends them in order up to the first that fails. Returns
+ * how many it appended. */
+static size_t add_side_by_side(gp_gate_builder *builder, const piece *pieces, size_t count,
+                               bool drop_zeros) {
+    size_t added = 0;
+    _Atomic bool stopped = false;
+#pragma omp parallel for ordered schedule(dynamic)
+    for (size_t i = 0; i < count; i++) {
+        const gp_r1cs *r1cs = &pieces[i].r1cs;
+        gp_gates gates = {0};
+        gp_gate_builder own = {0};
+        const bool built =
+            !stopped &&
+            gp_gate_builder_start(&own, &gates, r1cs->name, r1cs->wires, 0, 0) == GP_OK &&
+            add_piece(&own, pieces[i], drop_zeros) == GP_OK;
+#pragma omp ordered
+        {
+            stopped = stopped || !built || gp_gate_builder_check(builder) != GP_OK;
+            if (!stopped) gp_gate_builder_append(builder, &own);
+            added += !stopped;
+        }
+        gp_gate_builder_free(&own);
+        gp_gates_free(&gates);
+    }
+    return added;
+}
+
+/* Messages are kept per thread, so this one meets the first fault again. */
+static gp_status add_all(gp_gate_builder *builder, gp_r1cs *r1cs, gp_buffer *list,
                          bool drop_zeros) {
     for (uint32_t wire = 1; wire <= r1cs->publics; wire++)
         add_linear(builder, (sum){&(term){gp_fr_one(), wire}, 1});
-    for (uint32_t i = 0; i < r1cs->constraints; i++) {
-        GP_TRY(gp_r1cs_read(r1cs, i, buffers));
-        add_constraint(builder, buffers, drop_zeros);
-        GP_TRY(gp_gate_builder_check(builder));
-    }
+    cut_pieces(list, r1cs);
+    if (list->failed) return GP_NO_MEMORY();
+    const piece *pieces = list->data;
+    const size_t count = list->size / sizeof *pieces;
+    const bool threaded = count > 1 && omp_get_max_threads() > 1;
+    for (size_t i = threaded ? add_side_by_side(builder, pieces, count, drop_zeros) : 0; i < count;
+         i++)
+        GP_TRY(add_piece(builder, pieces[i], drop_zeros));
     return gp_r1cs_end(r1cs);
 }
 
@@ -123,11 +190,10 @@ gp_status gp_gates_from_r1cs(gp_gates *gates, const gp_input *input, bool drop_z
     gp_r1cs r1cs;
     GP_TRY(gp_r1cs_open(&r1cs, input));
     gp_gate_builder builder;
-    gp_buffer buffers[4] = {0};
+    gp_buffer pieces = {0};
     gp_status status = gp_gate_builder_start(&builder, gates, input->name, r1cs.wires, r1cs.publics,
                                              (size_t)r1cs.publics + r1cs.constraints);
-    if (status == GP_OK) status = add_all(&builder, &r1cs, buffers, drop_zero_terms);
-    for (size_t i = 0; i < GP_COUNT(buffers); i++)
-        free(buffers[i].data);
+    if (status == GP_OK) status = add_all(&builder, &r1cs, &pieces, drop_zero_terms);
+    free(pieces.data);
     return gp_gate_builder_finish(&builder, status);
 }
