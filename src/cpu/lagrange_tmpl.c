@@ -1,63 +1,30 @@
 /* The inverse NTT over G1, by decimation in time. Nearly all its work is the product of each
  * butterfly's point and twiddle. A thread makes a batch of those in step, so that every doubling
- * and addition is affine and shares an inversion; the curve's endomorphism (Gallant, Lambert and
- * Vanstone) halves the doublings. A product takes about 200 additions. */
+ * and addition is affine and shares an inversion; the curve's endomorphism halves the doublings.
+ * A product takes about 200 additions. */
 #include "cpu/points.h"
+#include "gpuprove/endomorphism.h"
 #include "gpuprove/util.h"
 
 #include <omp.h>
 
 enum {
     BATCH = GP_MAX_PAIRS / 2, /* a butterfly ends with two additions */
-    WINDOW_BITS = 4,
-    WINDOWS = 128 / WINDOW_BITS + 1,
-    MULTIPLES = 1 << (WINDOW_BITS - 1),
+    MULTIPLES = GP_HALF_MULTIPLES,
 };
 
-/* Product i is halves[0][i] * P - halves[1][i] * lambda P. */
 typedef struct {
     gp_g1 multiples[2][MULTIPLES][BATCH]; /* (m + 1) P and (m + 1) lambda P */
     gp_g1 products[BATCH];
-    __uint128_t halves[2][BATCH];
+    gp_halves scalars[BATCH];
     size_t count;
     gp_pairs pairs;
 } workspace;
 
-/* With the curve's parameter z, a = 2z + 1 and b = 6z^2 + 2z. Then lambda = a / b is a cube root of
- * one, lambda (x, y) = (beta x, y), and (a, -b) and (a + b, a) span the pairs (u, v) with
- * u + lambda v = 0. */
-#define LATTICE_A ((__uint128_t)0x89d3256894d213e3)
-#define LATTICE_B ((__uint128_t)0x6f4d8248eeb859fc << 64 | 0x8211bbeb7d4f1128)
-static const gp_u256 BETA = {{0x5763473177fffffe, 0xd4f263f1acdb5c4f, 0x59e26bcea0d48bac}};
-/* 2^256 a / r and 2^256 b / r */
-static const gp_u256 A_OVER_R = {{0xd91d232ec7e0b3d7, 2}};
-static const gp_u256 B_OVER_R = {{0x7a7bd9d4391eb18d, 0x4ccef014a773d2cf, 2}};
-
-/* xy / 2^256, which must fit. */
-static __uint128_t high_product(gp_u256 x, gp_u256 y) {
-    uint64_t t[8] = {0};
-    for (int i = 0; i < 4; i++)
-        gp_limbs_mul_add(t + i, x.limb, y.limb[i]);
-    return (__uint128_t)t[5] << 64 | t[4];
-}
-
-/* Takes (k, 0) down to f (a, -b) + g (a + b, a), with 1 <= f < 2.19 and 0 <= g < 1.19. Both halves
- * then lie from 0 to 2^128, so they may be worked out modulo that. */
 static void add_product(workspace *w, gp_g1 point, gp_fr scalar) {
-    const gp_u256 k = gp_fr_to_u256(scalar);
-    const __uint128_t first = high_product(k, A_OVER_R) - 1, second = high_product(k, B_OVER_R);
-    w->halves[0][w->count] = ((__uint128_t)k.limb[1] << 64 | k.limb[0]) - first * LATTICE_A -
-                             second * (LATTICE_A + LATTICE_B);
-    w->halves[1][w->count] = second * LATTICE_A - first * LATTICE_B;
+    w->scalars[w->count] = gp_halve(gp_fr_to_u256(scalar));
     w->multiples[0][0][w->count] = point;
     w->products[w->count++] = (gp_g1){0};
-}
-
-/* Booth's recoding: from -MULTIPLES to MULTIPLES. */
-static int signed_digit(__uint128_t k, unsigned window) {
-    const int bits =
-        (int)((window ? k >> (WINDOW_BITS * window - 1) : k << 1) & (4 * MULTIPLES - 1));
-    return (bits + 1) / 2 - (bits & 2 * MULTIPLES);
 }
 
 static void add_all(workspace *w, gp_g1 *out, const gp_g1 *left, const gp_g1 *right) {
@@ -69,7 +36,7 @@ static void add_all(workspace *w, gp_g1 *out, const gp_g1 *left, const gp_g1 *ri
 static void add_digits(workspace *w, int half, unsigned window) {
     size_t count = 0;
     for (size_t i = 0; i < w->count; i++) {
-        const int digit = signed_digit(w->halves[half][i], window);
+        const int digit = gp_half_digit(w->scalars[i].half[half], window);
         if (!digit) continue;
         const gp_g1 *multiple = &w->multiples[half][(digit < 0 ? -digit : digit) - 1][i];
         gp_set_pair(&w->pairs, count, &w->products[i], &w->products[i], multiple);
@@ -80,17 +47,17 @@ static void add_digits(workspace *w, int half, unsigned window) {
 
 static void make_products(workspace *w) {
     if (!w->count) return;
-    const gp_fq beta = gp_fq_from_u256(BETA);
+    const gp_fq beta = gp_fq_from_u256(GP_CUBE_ROOT);
     gp_g1(*const multiples)[BATCH] = w->multiples[0];
     for (size_t m = 0; m < MULTIPLES; m++) {
         if (m) add_all(w, multiples[m], multiples[m - 1], multiples[0]);
         for (size_t i = 0; i < w->count; i++)
             w->multiples[1][m][i] = (gp_g1){gp_fq_mul(multiples[m][i].x, beta), multiples[m][i].y};
     }
-    for (unsigned window = WINDOWS; window-- > 0;) {
+    for (unsigned window = GP_HALF_WINDOWS; window-- > 0;) {
         add_digits(w, 0, window);
         add_digits(w, 1, window);
-        for (int bit = 0; window && bit < WINDOW_BITS; bit++)
+        for (int bit = 0; window && bit < GP_HALF_WINDOW_BITS; bit++)
             add_all(w, w->products, w->products, w->products);
     }
 }
