@@ -60,23 +60,15 @@ int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("--seed %" PRIu64 "\n", seed);
 
-    const test_case *const lists[] = {FIELD_CASES,
-                                      G1_CASES,
-                                      KECCAK_CASES,
-                                      U256_CASES,
-                                      TOWER_CASES,
-                                      PAIRING_CASES,
-                                      EXPR_CASES,
-                                      ARENA_CASES,
-                                      SHARD_CASES,
-                                      SHARD_TRANSFORM_CASES,
-                                      POSEIDON2_CASES,
-                                      CACHE_CASES,
-                                      SHARD_MATRIX_CASES,
-                                      SHARD_ORACLE_CASES,
-                                      SUMCHECK_CASES,
-                                      SMALL_FIELD_CASES,
-                                      NULL};
+    const test_case *const lists[] = {FIELD_CASES,        G1_CASES,
+                                      KECCAK_CASES,       U256_CASES,
+                                      TOWER_CASES,        PAIRING_CASES,
+                                      EXPR_CASES,         ARENA_CASES,
+                                      SHARD_CASES,        SHARD_TRANSFORM_CASES,
+                                      POSEIDON2_CASES,    CACHE_CASES,
+                                      SHARD_MATRIX_CASES, SHARD_ORACLE_CASES,
+                                      SUMCHECK_CASES,     IDENTITY_CASES,
+                                      SMALL_FIELD_CASES,  NULL};
     struct CMUnitTest cases[MAX_CASES];
     size_t count = 0;
     for (const test_case *const *list = lists; *list; list++)

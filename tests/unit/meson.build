@@ -10,6 +10,7 @@ test(
         'test_expr.c',
         'test_field.c',
         'test_g1.c',
+        'test_identities.c',
         'test_keccak.c',
         'test_pairing.c',
         'test_poseidon2.c',

@@ -21,7 +21,7 @@ typedef struct {
 extern const test_case FIELD_CASES[], G1_CASES[], KECCAK_CASES[], U256_CASES[], TOWER_CASES[],
     PAIRING_CASES[], EXPR_CASES[], ARENA_CASES[], SHARD_CASES[], SHARD_TRANSFORM_CASES[];
 extern const test_case POSEIDON2_CASES[], CACHE_CASES[], SHARD_MATRIX_CASES[], SHARD_ORACLE_CASES[];
-extern const test_case SUMCHECK_CASES[], SMALL_FIELD_CASES[];
+extern const test_case SUMCHECK_CASES[], IDENTITY_CASES[], SMALL_FIELD_CASES[];
 
 /* For two values of one type without padding. */
 #define assert_same(a, b)                                                                          \

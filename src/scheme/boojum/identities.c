@@ -4,8 +4,10 @@
 
 #include "scheme/boojum/protocol.h"
 
-/* Inverses that share one inversion. More would hold too many values at once. */
-#define SHARED_INVERSES 8
+/* Inverses that share one inversion, and the columns that they may read together. More inverses
+ * would hold too many values at once. More columns would not fit a routine, and each that needs one
+ * of the inverses would compute them all again. */
+enum { SHARED_INVERSES = 8, SHARED_COLUMNS = 64 };
 
 /* Every function below names its graph `g`. */
 #define ADD(a, b) gp_node_add(g, a, b)
@@ -26,10 +28,11 @@ static gp_node power(gp_graph *g, size_t parameter, size_t exponent) {
     return exponent % 2 ? MUL(even, PARAMETER(parameter)) : even;
 }
 
-/* None may be zero, which a challenge in each makes all but certain. */
-static void invert_all(gp_graph *g, gp_node *nodes, size_t count) {
-    for (size_t first = 0; first < count; first += SHARED_INVERSES) {
-        const size_t end = gp_min(count, first + SHARED_INVERSES);
+/* Each node reads `columns`. None may be zero, which a challenge in each makes all but certain. */
+static void invert_all(gp_graph *g, gp_node *nodes, size_t count, size_t columns) {
+    const size_t shared = gp_min(SHARED_INVERSES, gp_div_up(SHARED_COLUMNS, gp_max(columns, 1)));
+    for (size_t first = 0; first < count; first += shared) {
+        const size_t end = gp_min(count, first + shared);
         gp_node before[SHARED_INVERSES], product = CONSTANT(1);
         for (size_t i = first; i < end; i++) {
             before[i - first] = product;
@@ -92,7 +95,7 @@ static void build_fractions(gp_graph *g, const gp_boojum *b) {
         own[i] = s.own;
         copied[i] = s.copied;
     }
-    invert_all(g, copied, b->products);
+    invert_all(g, copied, b->products, step_length(b, 0));
     for (size_t i = 0; i < b->products; i++) {
         ratio = MUL(ratio, MUL(own[i], copied[i]));
         gp_graph_output(g, ratio);
@@ -100,7 +103,7 @@ static void build_fractions(gp_graph *g, const gp_boojum *b) {
     gp_node inverses[GP_BOOJUM_MAX_COLUMNS + 1];
     for (size_t i = 0; i < lookup_count(b); i++)
         inverses[i] = lookup_denominator(g, b, i);
-    invert_all(g, inverses, lookup_count(b));
+    invert_all(g, inverses, lookup_count(b), b->table_columns);
     for (size_t i = 0; i < lookup_count(b); i++)
         gp_graph_output(g, MUL(lookup_numerator(g, b, i), inverses[i]));
 }
@@ -260,7 +263,7 @@ static void build_deep(gp_graph *g, const gp_boojum *b) {
         end_point(&d, factors[p] ? MUL(PARAMETER(GP_Z), CONSTANT(factors[p])) : CONSTANT(0));
     }
     add_publics(&d, b);
-    invert_all(g, d.gaps, d.points);
+    invert_all(g, d.gaps, d.points, 1);
     gp_node sum = CONSTANT(0);
     for (size_t p = 0; p < d.points; p++)
         sum = ADD(sum, MUL(d.sums[p], d.gaps[p]));
