@@ -78,14 +78,17 @@ if is_variable('toolkit_libraries')
         'NVRTC',
         executable(
             'test_nvrtc',
+            'circuit_routines.c',
             'test_nvrtc.cpp',
             include_directories: [includes, cuda_includes],
             cpp_args: [
                 '-Wno-unknown-pragmas',
                 '-Wno-missing-field-initializers',
                 '-DGP_CUDA_LIBRARIES="@0@"'.format(toolkit_libraries),
+                '-DGP_TESTDATA="@0@"'.format(meson.project_source_root() / 'testdata'),
             ],
-            dependencies: [emulated_backend, cmocka],
+            dependencies: [core, emulated_backend, cmocka],
         ),
+        timeout: 300,
     )
 endif

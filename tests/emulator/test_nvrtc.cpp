@@ -1,7 +1,8 @@
-/* The real NVRTC, which needs no GPU, on a routine with every kind of step. */
+/* The real NVRTC, which needs no GPU, on a routine with every kind of step and on circuits' own. */
 #include <csetjmp>
 #include <cstdarg>
 
+#include "circuit_routines.h"
 #include "source.cu"
 #include "toolchain.cu"
 
@@ -24,9 +25,12 @@ gp_op STEPS[] = {
 };
 const gp_routine ROUTINE = {STEPS, GP_COUNT(STEPS), 0, GP_MAX_UNIFORMS};
 
+void expect_code(const gp_routine &routine, int capability) {
+    assert_memory_equal(compile(source_of(routine), capability).data(), "\177ELF", 4);
+}
+
 void test_compiles(void **) {
-    for (const int capability : {80, 90})
-        assert_memory_equal(compile(source_of(ROUTINE), capability).data(), "\177ELF", 4);
+    expect_code(ROUTINE, 90);
     assert_true(describe_compiler(80) != describe_compiler(90));
 }
 
@@ -36,7 +40,27 @@ void test_compiles_babybear(void **) {
         steps.push_back({GP_OP_STORE, 11 - plane, 1, plane});
     for (const gp_routine_kind kind : {GP_BB_MAP, GP_BB_SUM}) {
         const gp_routine routine = {steps.data(), steps.size(), 0, GP_MAX_UNIFORMS, kind};
-        assert_memory_equal(compile(source_of(routine), 80).data(), "\177ELF", 4);
+        expect_code(routine, 80);
+    }
+}
+
+size_t visited;
+
+/* NVRTC knows sm_120 from 12.8 on. */
+void compile_for_every_card(const gp_routine *routine) {
+    int major = 0, minor = 0;
+    call(nvrtc(), "nvrtcVersion", &major, &minor);
+    for (const int capability : {80, 86, 89, 90, 120})
+        if (capability < 120 || 100 * major + minor >= 1208) expect_code(*routine, capability);
+    visited++;
+}
+
+void test_compiles_circuits(void **) {
+    for (const char *path : {GP_TESTDATA "/boojum/private.circuit.zst",
+                             GP_TESTDATA "/swirl/interactions.circuit.zst"}) {
+        visited = 0;
+        assert_int_equal(visit_routines(path, compile_for_every_card), GP_OK);
+        assert_true(visited >= 3);
     }
 }
 
@@ -53,9 +77,9 @@ void test_names_an_unknown_card(void **) {
 } // namespace
 
 int main() {
-    const CMUnitTest cases[] = {cmocka_unit_test(test_compiles),
-                                cmocka_unit_test(test_compiles_babybear),
-                                cmocka_unit_test(test_names_an_unknown_card)};
+    const CMUnitTest cases[] = {
+        cmocka_unit_test(test_compiles), cmocka_unit_test(test_compiles_babybear),
+        cmocka_unit_test(test_compiles_circuits), cmocka_unit_test(test_names_an_unknown_card)};
     try {
         describe_compiler(90);
     } catch (const std::runtime_error &failure) {
