@@ -23,4 +23,25 @@ static void test_wide_fractions(void) {
     }
 }
 
-const test_case IDENTITY_CASES[] = {{"identities: wide fractions", test_wide_fractions}, {0}};
+static void test_any_height(void) {
+    static gp_boojum b = {
+        .variables = 1, .products = 1, .public_count = 2, .publics = {{0, 3}, {0, 5}}};
+    gp_boojum_graphs graphs[2] = {0};
+    for (unsigned i = 0; i < 2; i++) {
+        b.fri.log_n = 4 + i;
+        assert_int_equal(gp_boojum_build(&graphs[i], &b, true), GP_OK);
+        gp_compile_graphs(&graphs[i].deep, 1);
+        assert_int_equal(graphs[i].deep->routine_count, 1);
+    }
+    const gp_routine *low = graphs[0].deep->routines, *high = graphs[1].deep->routines;
+    assert_int_equal(low->count, high->count);
+    assert_memory_equal(low->steps, high->steps, low->count * sizeof *low->steps);
+    for (unsigned i = 0; i < 2; i++)
+        gp_boojum_graphs_free(&graphs[i]);
+}
+
+const test_case IDENTITY_CASES[] = {
+    {"identities: wide fractions", test_wide_fractions},
+    {"identities: one routine for any height", test_any_height},
+    {0},
+};

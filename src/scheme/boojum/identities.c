@@ -249,7 +249,7 @@ static void add_publics(deep *d, const gp_boojum *b) {
                         gp_boojum_first_public(b) + j);
             done[j] = true;
         }
-        end_point(d, CONSTANT(gp_gl_pow(gp_gl_root(b->fri.log_n), b->publics[i].row)));
+        end_point(d, gp_node_base_parameter(g, gp_boojum_first_point(b) + i));
     }
 }
 

@@ -29,7 +29,8 @@ enum {
 typedef enum { GP_WITNESS, GP_SETUP, GP_STAGE_2, GP_QUOTIENT, GP_ORACLES } gp_boojum_oracle;
 #define GP_NEXT_ROW GP_QUOTIENT
 
-/* Every graph's parameters: these, then the openings, then the public inputs. */
+/* Every graph's parameters: these, then the openings, the public inputs, and those inputs' points.
+ * As no kernel holds a point, circuits that differ only in height share theirs. */
 enum { GP_BETA, GP_GAMMA, GP_LOOKUP_BETA, GP_LOOKUP_GAMMA, GP_ALPHA, GP_Z, GP_DEEP, GP_CHALLENGES };
 
 /* Where polynomials are opened. */
@@ -90,6 +91,10 @@ static inline size_t gp_boojum_rows(const gp_boojum *b) {
 
 static inline size_t gp_boojum_first_public(const gp_boojum *b) {
     return GP_CHALLENGES + b->first_opening[GP_OPENING_POINTS];
+}
+
+static inline size_t gp_boojum_first_point(const gp_boojum *b) {
+    return gp_boojum_first_public(b) + b->public_count;
 }
 
 /* Column j of a lookup, for j < table_columns. */

@@ -121,8 +121,12 @@ gp_status gp_boojum_proof_new(gp_boojum_proof *proof, const gp_boojum *b) {
     for (size_t i = 0; i < GP_ORACLES; i++)
         GP_TRY(gp_merkle_new(&proof->trees[i], b->fri.shape, b->fri.log_n + b->fri.log_blowup,
                              b->widths[i], b->fri.queries));
-    proof->parameters = calloc(gp_boojum_first_public(b) + b->public_count, sizeof(gp_ext));
-    return proof->parameters ? gp_fri_new(&proof->fri, b->fri) : GP_NO_MEMORY();
+    proof->parameters = calloc(gp_boojum_first_point(b) + b->public_count, sizeof(gp_ext));
+    if (!proof->parameters) return GP_NO_MEMORY();
+    const gp_gl root = gp_gl_root(b->fri.log_n);
+    for (size_t i = 0; i < b->public_count; i++)
+        proof->parameters[gp_boojum_first_point(b) + i].c[0] = gp_gl_pow(root, b->publics[i].row);
+    return gp_fri_new(&proof->fri, b->fri);
 }
 
 void gp_boojum_proof_free(gp_boojum_proof *proof) {
