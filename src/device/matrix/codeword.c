@@ -179,11 +179,8 @@ static void open_again(gp_bb *values, gp_block *out, const gp_codeword *codeword
         encode(room, 0, codeword, &c);
         gp_pick(out, count * c.begin, gp_matrix_slice(room, 0, c.end - c.begin), starts, count);
     }
-    gp_bb *found = malloc((out->length + 1) * sizeof *found);
-    if (!found) {
-        gp_device_note(device, GP_NO_MEMORY());
-        return;
-    }
+    gp_bb *found = gp_host_array(device, out->length, sizeof *found);
+    if (!found) return;
     gp_block_read(found, out, 0, out->length);
     for (size_t i = 0; i < count; i++)
         for (size_t begin = 0; begin < c.width; begin += most) {
@@ -203,11 +200,8 @@ void gp_codeword_open(gp_bb *values, gp_digest *paths, const gp_codeword *codewo
         cosets_of(codeword, code.kept ? width : strip_width(width, (size_t)1 << code.log_rows));
     for (size_t i = 0; i < count; i++)
         GP_REQUIRE(device, rows[i] >> (code.log_rows - (paths ? code.log_group : 0)) == 0);
-    uint64_t *places = malloc((total + 1) * sizeof *places);
-    if (!places) {
-        gp_device_note(device, GP_NO_MEMORY());
-        return;
-    }
+    uint64_t *places = gp_host_array(device, total, sizeof *places);
+    if (!places) return;
     for (size_t i = 0; i < total; i++)
         places[i] = start_of(&c, rows, i);
     const gp_scope scope = gp_scope_open(device);

@@ -39,11 +39,8 @@ void gp_tree_paths(gp_digest *host, gp_block *tree, gp_tree_shape shape, unsigne
                    const uint32_t *nodes, size_t count) {
     gp_device *device = tree->shard->device;
     const unsigned depth = levels_of(tree, shape) - level;
-    uint64_t *starts = calloc(count * depth + 1, sizeof *starts);
-    if (!starts) {
-        gp_device_note(device, GP_NO_MEMORY());
-        return;
-    }
+    uint64_t *starts = gp_host_array(device, count * depth, sizeof *starts);
+    if (!starts) return;
     for (size_t i = 0; i < count; i++)
         for (unsigned up = 0; up < depth; up++)
             starts[i * depth + up] =

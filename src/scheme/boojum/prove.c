@@ -4,103 +4,6 @@
 
 /* Stage 2 is the widest oracle, if each variable is a step of the permutation and a lookup. */
 #define ORACLE_COLUMNS (4 * GP_BOOJUM_MAX_COLUMNS + 2)
-#define LOG_FEW_COSETS 3
-#define LOG_CUTS 2
-
-static gp_matrix new_columns(const gp_boojum *b, gp_device *device, gp_boojum_oracle oracle) {
-    return gp_matrix_new(device, gp_boojum_rows(b), b->widths[oracle]);
-}
-
-/* The setup. */
-
-static gp_poly *upload_indices(gp_device *device, const uint32_t *indices, size_t count) {
-    return count ? gp_upload(device, "hints", GP_TYPE_INDEX, indices, count, count) : NULL;
-}
-
-static gp_poly *upload_hints(const gp_boojum_circuit *c, gp_device *device, size_t first,
-                             size_t columns) {
-    const size_t n = gp_boojum_rows(&c->b);
-    return upload_indices(device, c->hints + first * n, columns * n);
-}
-
-static void fill_constants(gp_matrix out, const gp_boojum_circuit *c) {
-    const size_t count = c->pattern_count * out.columns;
-    if (!count) return;
-    gp_poly *patterns =
-        gp_upload(out.device, "patterns", GP_TYPE_GOLDILOCKS, c->patterns, count, count);
-    gp_poly *rows = upload_indices(out.device, c->rows, out.rows);
-    gp_matrix_gather_rows(out, patterns, rows);
-    gp_poly_free(rows);
-    gp_poly_free(patterns);
-}
-
-static gp_matrix fixed_values(gp_boojum_circuit *c, gp_device *device) {
-    const gp_boojum *b = &c->b;
-    gp_poly *hints = upload_hints(c, device, 0, b->variables);
-    gp_poly *links = gp_link_cells("links", hints, 1, c->base.wires, false);
-    c->variable_hints = c->strategy.cuts ? NULL : hints;
-    if (c->strategy.cuts) gp_poly_free(hints);
-    const gp_matrix fixed = new_columns(b, device, GP_SETUP);
-    gp_matrix_name_cells(gp_matrix_slice(fixed, 0, b->variables), links, b->shifts);
-    gp_poly_free(links);
-    fill_constants(gp_matrix_slice(fixed, b->variables, b->constants), c);
-    for (size_t j = 0; j < b->table_columns; j++)
-        gp_matrix_write(gp_matrix_slice(fixed, b->variables + b->constants + j, 1),
-                        c->tables + j * b->table_rows, b->table_rows);
-    return fixed;
-}
-
-/* The cosets of a commitment to keep. The quotient reads its own number of them. A high LDE factor
- * comes with few queries, whose leaves are cheap to compute again. */
-static size_t committed_cosets(const gp_boojum_circuit *c) {
-    const size_t most = gp_max(c->b.log_chunks, LOG_FEW_COSETS);
-    return c->strategy.leaves ? (size_t)1 << gp_min(c->b.fri.log_blowup, most) : 0;
-}
-
-static void commit_setup(gp_boojum_circuit *c, gp_device *device, gp_strategy strategy) {
-    const gp_boojum *b = &c->b;
-    c->strategy = strategy;
-    gp_device_stage(device, "fixed columns");
-    gp_cut_cosets(device, strategy.cuts ? LOG_CUTS : 0);
-    const gp_matrix coefficients = new_columns(b, device, GP_SETUP);
-    c->fixed = fixed_values(c, device);
-    gp_matrix_interpolate_to(coefficients, c->fixed, 1);
-    if (!strategy.sigmas) gp_matrix_free(&c->fixed);
-    gp_device_stage(device, "setup tree");
-    gp_commit_polynomials(&c->setup, coefficients, b->fri.log_blowup,
-                          gp_max((size_t)strategy.cosets << b->log_chunks, committed_cosets(c)),
-                          b->fri.shape);
-}
-
-void gp_boojum_preprocess(gp_circuit *circuit, gp_device *device) {
-    gp_boojum_circuit *c = (gp_boojum_circuit *)circuit;
-    commit_setup(c, device, (gp_strategy){0});
-    gp_oracle_cap(c->cap, &c->setup);
-}
-
-static void prepare_graphs(const gp_boojum_graphs *graphs, gp_device *device) {
-    gp_graph *all[3 + GP_COUNT(graphs->quotient)] = {graphs->fractions, graphs->stage_2,
-                                                     graphs->deep};
-    size_t count = 3;
-    for (size_t k = 0; k < GP_COUNT(graphs->quotient); k++)
-        if (graphs->quotient[k]) all[count++] = graphs->quotient[k];
-    gp_device_stage(device, "compile gates");
-    gp_prepare_graphs(device, all, count);
-}
-
-void gp_boojum_load(gp_circuit *circuit, gp_device *device, gp_strategy strategy) {
-    gp_boojum_circuit *c = (gp_boojum_circuit *)circuit;
-    const gp_boojum *b = &c->b;
-    commit_setup(c, device, strategy);
-    c->witness_hints = strategy.cuts ? NULL : upload_hints(c, device, b->variables, b->witnesses);
-    const gp_matrix setup = c->setup.coefficients;
-    gp_show_columns("sigma", setup, 0, b->variables, false);
-    gp_show_columns("constant", setup, b->variables, b->constants, false);
-    gp_show_columns("table", setup, b->variables + b->constants, b->table_columns, false);
-    prepare_graphs(&c->graphs, device);
-}
-
-/* A proof. */
 
 typedef struct {
     gp_boojum_circuit *c;
@@ -114,7 +17,7 @@ typedef struct {
 
 static void commit(prover *p, gp_boojum_oracle oracle, gp_matrix coefficients) {
     gp_commit_polynomials(&p->own[oracle], coefficients, p->b->fri.log_blowup,
-                          committed_cosets(p->c), p->b->fri.shape);
+                          gp_boojum_kept_cosets(p->c), p->b->fri.shape);
     p->oracles[oracle] = &p->own[oracle];
     gp_boojum_absorb(&p->proof, &p->sponge, p->b, oracle, p->oracles[oracle]);
 }
@@ -134,7 +37,7 @@ static void absorb_statement(prover *p, const gp_poly *values) {
 static void gather(prover *p, gp_matrix trace, size_t first, size_t columns, const gp_poly *values,
                    const gp_poly *kept_hints) {
     if (!columns) return;
-    gp_poly *own = kept_hints ? NULL : upload_hints(p->c, p->device, first, columns);
+    gp_poly *own = kept_hints ? NULL : gp_boojum_upload_hints(p->c, p->device, first, columns);
     gp_matrix_gather(gp_matrix_slice(trace, first, columns), values, own ? own : kept_hints);
     gp_poly_free(own);
 }
@@ -143,8 +46,8 @@ static void gather(prover *p, gp_matrix trace, size_t first, size_t columns, con
 static gp_matrix commit_witness(prover *p, gp_loaded_witness witness) {
     const gp_boojum *b = p->b;
     const size_t last = b->variables + b->witnesses;
-    const gp_matrix coefficients = new_columns(b, p->device, GP_WITNESS);
-    gp_matrix trace = new_columns(b, p->device, GP_WITNESS);
+    const gp_matrix coefficients = gp_boojum_new_columns(b, p->device, GP_WITNESS);
+    gp_matrix trace = gp_boojum_new_columns(b, p->device, GP_WITNESS);
     gather(p, trace, 0, b->variables, witness.values, p->c->variable_hints);
     gather(p, trace, b->variables, b->witnesses, witness.values, p->c->witness_hints);
     if (b->lookups) gp_matrix_assign(gp_matrix_slice(trace, last, 1), witness.indices);
@@ -189,7 +92,7 @@ static gp_matrix stage_2_values(prover *p, gp_matrix trace) {
 
 static void commit_stage_2(prover *p, gp_matrix trace) {
     const gp_boojum *b = p->b;
-    const gp_matrix coefficients = new_columns(b, p->device, GP_STAGE_2);
+    const gp_matrix coefficients = gp_boojum_new_columns(b, p->device, GP_STAGE_2);
     gp_matrix values = stage_2_values(p, trace);
     gp_matrix_interpolate_to(coefficients, values, 1);
     gp_matrix_free(&values);

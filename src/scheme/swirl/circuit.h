@@ -12,7 +12,8 @@ typedef struct {
     gp_container sections; /* what a setup holds beside the key's */
     gp_bytes upstream_key;
     const gp_bb **preprocessed; /* each AIR's part, or NULL */
-    gp_swirl_programs *programs;
+    gp_air_program *programs;   /* each AIR's; zeroed until a proof has it */
+    gp_arrays arrays;
 
     gp_device *device;
     gp_strategy strategy;
@@ -34,6 +35,7 @@ typedef struct {
     gp_digest *roots;                          /* likewise, but only those of cached parts */
     XXH128_hash_t identity;                    /* of the cached parts and their places */
     gp_bb *rest; /* of the common cells: those of short traces, spread out */
+    gp_arrays arrays;
 } gp_swirl_witness;
 
 /* witness.c */

@@ -3,25 +3,6 @@
 
 #include <stdlib.h>
 
-struct gp_swirl_programs {
-    const gp_swirl_key *key;
-    gp_air_program *airs; /* zeroed until a proof has them */
-};
-
-gp_status gp_swirl_programs_new(gp_swirl_programs **programs, const gp_swirl_key *key) {
-    *programs = malloc(sizeof **programs);
-    if (!*programs) return GP_NO_MEMORY();
-    **programs = (gp_swirl_programs){key, calloc(key->air_count + 1, sizeof(gp_air_program))};
-    return (*programs)->airs ? GP_OK : GP_NO_MEMORY();
-}
-
-void gp_swirl_programs_free(gp_swirl_programs *programs) {
-    for (size_t i = 0; programs && programs->airs && i < programs->key->air_count; i++)
-        gp_air_program_close(&programs->airs[i]);
-    if (programs) free(programs->airs);
-    free(programs);
-}
-
 static bool is_used(const gp_air_program *program, gp_air_graph which, bool lines) {
     const bool runs = lines ? which >= GP_CURVED_GRAPH : which != GP_FLAT_GRAPH;
     return runs && (which == GP_CURVED_GRAPH ? program->degree : program->air->interaction_count);
@@ -45,14 +26,14 @@ static gp_status make_graphs(gp_graph **list, size_t *count, gp_air_program *pro
     return GP_OK;
 }
 
-gp_status gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device,
+gp_status gp_swirl_prepare(gp_air_program *programs, gp_device *device,
                            const gp_swirl_shape *shape) {
     gp_graph **graphs = calloc(shape->trace_count * 2 * GP_AIR_GRAPHS + 1, sizeof(gp_graph *));
     gp_status status = graphs ? GP_OK : GP_NO_MEMORY();
     const bool runs = device && !gp_device_is_planning(device);
     size_t count = 0;
     for (size_t t = 0; t < shape->trace_count && status == GP_OK; t++) {
-        gp_air_program *program = &programs->airs[shape->traces[t].id];
+        gp_air_program *program = &programs[shape->traces[t].id];
         status = make_graphs(graphs, &count, program, &shape->traces[t], runs);
         if (status != GP_OK) gp_air_program_close(program);
     }
@@ -63,7 +44,7 @@ gp_status gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device,
 }
 
 gp_air_program *gp_program_of(const gp_swirl_prover *prover, const gp_swirl_trace *trace) {
-    return &prover->programs->airs[trace->id];
+    return &prover->programs[trace->id];
 }
 
 gp_graph *gp_graph_of(const gp_swirl_prover *prover, const gp_swirl_trace *trace,

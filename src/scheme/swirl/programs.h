@@ -33,7 +33,7 @@ typedef struct {
     bool spreads, on_side[GP_SIDES];
 } gp_air_term;
 
-typedef struct {
+struct gp_air_program {
     const gp_air *air;
     unsigned degree; /* of the curved graph; 0 if that is empty */
     size_t longest_message;
@@ -51,7 +51,7 @@ typedef struct {
     gp_graph *graphs[GP_AIR_GRAPHS][2]; /* compiled and interpreted, once they are needed */
     bool prepared[GP_AIR_GRAPHS][2];    /* on the device */
     gp_arrays arrays;
-} gp_air_program;
+};
 
 /* Whether its rows get compiled routines. Each takes a launch of its own, in whose time the
  * interpreter would do that work for a shorter trace. */

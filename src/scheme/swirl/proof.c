@@ -74,3 +74,24 @@ void gp_swirl_proof_free(gp_swirl_proof *proof) {
     free(proof->memory);
     *proof = (gp_swirl_proof){0};
 }
+
+static void absorb_trace(gp_duplex *transcript, const gp_swirl_trace *t,
+                         const gp_swirl_proof *proof) {
+    if (!t->air->preprocessed) gp_duplex_absorb(transcript, &(gp_bb){t->log_height}, 1);
+    for (size_t j = 1; j < t->air->part_count; j++)
+        gp_duplex_absorb_digest(transcript, proof->roots[t->parts[j]->commitment]);
+    gp_duplex_absorb(transcript, proof->publics + t->first_public, t->air->public_count);
+}
+
+gp_duplex gp_swirl_preamble(const gp_swirl_shape *shape, const gp_swirl_proof *proof) {
+    const gp_swirl_key *key = shape->key;
+    gp_duplex transcript = {key->parameters.hash};
+    gp_duplex_absorb_digest(&transcript, key->pre_hash);
+    gp_duplex_absorb_digest(&transcript, proof->roots[0]);
+    for (size_t id = 0; id < key->air_count; id++) {
+        const gp_swirl_trace *t = gp_swirl_trace_of(shape, id);
+        if (!key->airs[id].required) gp_duplex_absorb(&transcript, &(gp_bb){t != NULL}, 1);
+        if (t) absorb_trace(&transcript, t, proof);
+    }
+    return transcript;
+}

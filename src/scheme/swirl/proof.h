@@ -3,6 +3,7 @@
 #ifndef GP_SCHEME_SWIRL_PROOF_H
 #define GP_SCHEME_SWIRL_PROOF_H
 
+#include "proto/duplex.h"
 #include "scheme/swirl/shape.h"
 
 typedef struct {
@@ -62,6 +63,8 @@ size_t gp_swirl_proof_size(const gp_swirl_shape *shape);
 /* Every array is zeroed, and every size in a gp_swirl_opened set. */
 gp_status gp_swirl_proof_new(gp_swirl_proof *proof, const gp_swirl_shape *shape);
 void gp_swirl_proof_free(gp_swirl_proof *proof);
+/* The transcript up to the first proof of work. */
+gp_duplex gp_swirl_preamble(const gp_swirl_shape *shape, const gp_swirl_proof *proof);
 
 /* wire.c: upstream's encoding */
 

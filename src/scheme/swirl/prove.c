@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "scheme/swirl/circuit.h"
-#include "scheme/swirl/verifier.h"
 
 gp_matrix gp_swirl_columns(const gp_swirl_prover *prover, const gp_swirl_part *part) {
     return gp_matrix_view(prover->commitments[part->commitment]->stacked, part->first_cell,

@@ -7,19 +7,18 @@
 #ifndef GP_SCHEME_SWIRL_PROVER_H
 #define GP_SCHEME_SWIRL_PROVER_H
 
-#include "proto/duplex.h"
 #include "scheme/swirl/commit.h"
 #include "scheme/swirl/proof.h"
 
-/* The AIRs' expressions as the device runs them; one for each device. */
-typedef struct gp_swirl_programs gp_swirl_programs;
+/* An AIR as one device runs it; see programs.h. */
+typedef struct gp_air_program gp_air_program;
 
 typedef struct {
     gp_device *device;
     const gp_swirl_parameters *parameters;
     const gp_swirl_shape *shape;
-    gp_swirl_programs *programs;
-    gp_strategy strategy; /* `leaves`: keep codewords; `cuts`: spend time to save memory */
+    gp_air_program *programs; /* by AIR */
+    gp_strategy strategy;     /* `leaves`: keep codewords; `cuts`: spend time to save memory */
     const gp_swirl_commitment **commitments; /* [shape.commitment_count] */
 
     gp_arrays arrays; /* which go when a stage ends */
@@ -38,13 +37,9 @@ gp_matrix gp_swirl_columns(const gp_swirl_prover *prover, const gp_swirl_part *p
 
 /* programs.c */
 
-/* On the host alone, when a setup is opened. `*programs` is to be freed in any case. */
-gp_status gp_swirl_programs_new(gp_swirl_programs **programs, const gp_swirl_key *key);
-/* Takes NULL too. */
-void gp_swirl_programs_free(gp_swirl_programs *programs);
 /* Before each proof: compiles what this shape needs and the device lacks. With no device, only the
  * host's part of that. */
-gp_status gp_swirl_prepare(gp_swirl_programs *programs, gp_device *device,
+gp_status gp_swirl_prepare(gp_air_program *programs, gp_device *device,
                            const gp_swirl_shape *shape);
 
 /* logup.c */

@@ -5,6 +5,7 @@
 
 #include "math/u256.h"
 #include "scheme/swirl/circuit.h"
+#include "scheme/swirl/programs.h"
 #include "scheme/swirl/verifier.h"
 
 static size_t preprocessed_cells(const gp_air *air) {
@@ -27,9 +28,10 @@ static gp_status read_preprocessed(gp_swirl_circuit *c, const gp_container *file
     }
     const gp_bb *cells;
     GP_TRY(gp_take_small(&cells, &count, (gp_sections){file, &c->sections}, "preprocessed"));
-    c->preprocessed = calloc(c->base.airs, sizeof *c->preprocessed);
-    c->fixed = calloc(c->base.airs, sizeof *c->fixed);
-    if (!c->preprocessed || !c->fixed) return GP_NO_MEMORY();
+    c->preprocessed = GP_ARRAY(&c->arrays, const gp_bb *, key->air_count);
+    c->fixed = GP_ARRAY(&c->arrays, gp_swirl_commitment, key->air_count);
+    c->programs = GP_ARRAY(&c->arrays, gp_air_program, key->air_count);
+    GP_TRY(gp_arrays_status(&c->arrays));
     for (size_t id = 0; id < key->air_count; cells += preprocessed_cells(&key->airs[id++]))
         c->preprocessed[id] = key->airs[id].preprocessed ? cells : NULL;
     return GP_OK;
@@ -63,16 +65,15 @@ static gp_status open_setup(gp_circuit *circuit, const gp_container *setup,
                             const gp_document *key) {
     gp_swirl_circuit *c = (gp_swirl_circuit *)circuit;
     GP_TRY(gp_swirl_key_open(&c->key, key));
-    GP_TRY(read_preprocessed(c, setup));
-    return gp_swirl_programs_new(&c->programs, &c->key);
+    return read_preprocessed(c, setup);
 }
 
 static void close_circuit(gp_circuit *circuit) {
     gp_swirl_circuit *c = (gp_swirl_circuit *)circuit;
-    gp_swirl_programs_free(c->programs);
+    for (size_t id = 0; c->programs && id < c->key.air_count; id++)
+        gp_air_program_close(&c->programs[id]);
     gp_swirl_key_free(&c->key);
-    free(c->preprocessed);
-    free(c->fixed);
+    gp_arrays_free(&c->arrays);
     free(c->cached.commitments);
 }
 

@@ -4,7 +4,6 @@
 #define GP_SCHEME_SWIRL_VERIFIER_H
 
 #include "math/quartics.h"
-#include "proto/duplex.h"
 #include "scheme/swirl/proof.h"
 
 /* Hears of each round's polynomial: its coefficients, or else its values at 0, 1, 2 and so on. */
@@ -28,8 +27,6 @@ typedef struct {
 
 /* verify.c */
 
-/* The transcript up to the first proof of work, for the prover too. */
-gp_duplex gp_swirl_preamble(const gp_swirl_shape *shape, const gp_swirl_proof *proof);
 /* All the stages, for a verifier that has its first four members. Fails only for lack of memory. */
 gp_status gp_swirl_examine(gp_swirl_verifier *v);
 gp_status gp_swirl_verify(const gp_document *key, const gp_document *proof);

@@ -6,10 +6,7 @@
 static void free_details(void *details) {
     gp_swirl_witness *w = details;
     gp_swirl_shape_free(&w->shape);
-    free(w->cells);
-    free(w->publics);
-    free(w->roots);
-    free(w->rest);
+    gp_arrays_free(&w->arrays);
     free(w);
 }
 
@@ -76,7 +73,8 @@ static gp_status read_cached(gp_swirl_witness *w, const gp_swirl_circuit *c, gp_
                                       t->log_height, t->parts[j]->commitment};
             w->identity = XXH3_128bits(place, sizeof place);
             w->cells[i][j] = cells;
-            if (!gp_swirl_digest_read(&w->roots[place[4]], s->key->parameters.hash, root))
+            if (!gp_swirl_digest_read(&w->roots[t->parts[j]->commitment], s->key->parameters.hash,
+                                      root))
                 return GP_BAD_INPUT(from.file, "section roots: a value is not below the modulus");
             cells += cells_of(t, j);
             root += GP_SWIRL_DIGEST_SIZE;
@@ -118,8 +116,8 @@ static gp_status read_common(gp_witness *witness, gp_swirl_witness *w, gp_sectio
     /* WHIR's codewords together are as one column of the extension. */
     witness->committed = (s->total_width + 4) << (p->log_height + p->log_blowup);
 
-    w->rest = calloc(s->common_cells - witness->count + 1, sizeof *w->rest);
-    if (!w->rest) return GP_NO_MEMORY();
+    w->rest = GP_ARRAY(&w->arrays, gp_bb, s->common_cells - witness->count);
+    GP_TRY(gp_arrays_status(&w->arrays));
     for (size_t i = 0; i < s->trace_count; cells += cells_of(&s->traces[i++], 0)) {
         const gp_swirl_trace *t = &s->traces[i];
         w->cells[i][0] = cells;
@@ -144,10 +142,10 @@ gp_status gp_swirl_read_witness(const gp_circuit *circuit, gp_witness *witness,
     *witness = (gp_witness){input->name, .details = w, .free_details = free_details};
     w->name = input->name;
     GP_TRY(read_shape(&w->shape, &c->key, from));
-    w->cells = calloc(w->shape.trace_count, sizeof *w->cells);
-    w->publics = calloc(w->shape.public_count + 1, sizeof *w->publics);
-    w->roots = calloc(w->shape.commitment_count, sizeof *w->roots);
-    if (!w->cells || !w->publics || !w->roots) return GP_NO_MEMORY();
+    w->cells = gp_array(&w->arrays, w->shape.trace_count, sizeof *w->cells);
+    w->publics = GP_ARRAY(&w->arrays, gp_bb, w->shape.public_count);
+    w->roots = GP_ARRAY(&w->arrays, gp_digest, w->shape.commitment_count);
+    GP_TRY(gp_arrays_status(&w->arrays));
     GP_TRY(read_publics(w, from));
     GP_TRY(read_cached(w, c, from));
     return read_common(witness, w, from, !range.failed);
