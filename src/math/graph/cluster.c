@@ -2,7 +2,6 @@
  * with the largest share of its cells among the latest to be read. */
 #include <stdlib.h>
 
-#include "base/arrays.h"
 #include "gpuprove/util.h"
 #include "math/graph/compile.h"
 
@@ -121,15 +120,16 @@ static void cluster(clusterer *c, gp_clustered *terms, size_t count, gp_clustere
 }
 
 gp_status gp_cluster(gp_steps *steps, gp_clustered *terms, size_t count) {
-    gp_arrays arrays = {0};
-    clusterer c = {steps, .reading_count = 1};
-    c.groups = GP_ARRAY(&arrays, group, count);
-    c.cells = GP_ARRAY(&arrays, cell, steps->count);
-    c.candidates = GP_ARRAY(&arrays, uint32_t, count);
-    gp_clustered *by_group = GP_ARRAY(&arrays, gp_clustered, count);
-    steps->failed |= arrays.failed;
+    clusterer c = {steps, .reading_count = 1, .groups = calloc(count, sizeof(group)),
+                   calloc(steps->count, sizeof(cell)),
+                   .candidates = calloc(count, sizeof(uint32_t))};
+    gp_clustered *by_group = calloc(count, sizeof *by_group);
+    steps->failed |= !c.groups || !c.cells || !c.candidates || !by_group;
     if (!steps->failed) cluster(&c, terms, count, by_group);
     free(c.readings);
-    gp_arrays_free(&arrays);
+    free(c.groups);
+    free(c.cells);
+    free(c.candidates);
+    free(by_group);
     return steps->failed ? GP_NO_MEMORY() : GP_OK;
 }
