@@ -86,8 +86,8 @@ def command_commands(args: argparse.Namespace) -> int:
     measured: survey.Survey = {}
     failed = False
     with tempfile.TemporaryDirectory(dir=args.work) as folder:
-        os.environ["XDG_CACHE_HOME"] = str((args.inputs or Path(folder)).resolve())
-        work = Path(os.environ["XDG_CACHE_HOME"])
+        work = Path(args.inputs or folder).resolve()
+        os.environ["XDG_CACHE_HOME"] = str(work)
         survey.prepare(args.workloads, args.sizes, work)
         for name, size in itertools.product(args.workloads, args.sizes):
             note(f"{name} at {size}")

@@ -27,6 +27,7 @@ FIGURES = {"wall (ms)": 50, "CPU (ms)": 100, "host (MiB)": 32, "device (MiB)": 3
 
 def prepare(names: Sequence[str], sizes: Sequence[int], work: Path) -> None:
     """Writes the inputs that `work` lacks, side by side. The exporters must be on the PATH."""
+    work.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor() as pool:
         cases = [(name, size, work / f"{name}-{size}") for size in sizes[::-1] for name in names]
         jobs = [pool.submit(workloads.write, *c) for c in cases if not c[2].exists()]

@@ -2,6 +2,7 @@
 
 import random
 import struct
+import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -126,8 +127,10 @@ def rows_log(name: str, size: int) -> int:
 
 
 def write(name: str, size: int, folder: Path) -> None:
-    folder.mkdir(parents=True)
-    WORKLOADS[name].write(folder, rows_log(name, size))
+    """The folder appears only once it is whole."""
+    draft = Path(tempfile.mkdtemp(dir=folder.parent))
+    WORKLOADS[name].write(draft, rows_log(name, size))
     for plain in ("witness", "bn254"):
-        if (folder / plain).exists() and not WORKLOADS[name].odd:
-            zstd_file.write(folder / f"{plain}.zst", (folder / plain).read_bytes())
+        if (draft / plain).exists() and not WORKLOADS[name].odd:
+            zstd_file.write(draft / f"{plain}.zst", (draft / plain).read_bytes())
+    draft.rename(folder)
