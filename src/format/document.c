@@ -104,7 +104,8 @@ static gp_status print_header(gp_buffer *out, const gp_document *document) {
     gp_json_add(&header, "kind", cJSON_CreateString(gp_document_kind_name(document->kind)));
     gp_json_add(&header, "scheme", cJSON_CreateString(document->scheme));
     gp_json_add(&header, "test_srs", cJSON_CreateBool(document->test_srs));
-    if (document->publics) gp_json_add(&header, "public", cJSON_Duplicate(document->publics, true));
+    if (document->publics)
+        gp_json_add(&header, "public", cJSON_CreateArrayReference(document->publics->child));
     const gp_status status = gp_json_print(out, header);
     cJSON_Delete(header);
     if (document->attachment.size) gp_buffer_append(out, "", 1);

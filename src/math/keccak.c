@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "gpuprove/util.h"
+
 #define RATE 136
 
 static uint64_t rotate(uint64_t lane, unsigned bits) {
@@ -36,7 +38,8 @@ static void permute(uint64_t a[25]) {
         for (int i = 0; i < 25; i++)
             a[i] = b[i] ^ (~b[i - i % 5 + (i + 1) % 5] & b[i - i % 5 + (i + 2) % 5]);
 
-        /* iota */
+            /* iota */
+#pragma GCC unroll 7
         for (unsigned j = 0; j < 7; j++) {
             a[0] ^= (uint64_t)(lfsr & 1) << ((1U << j) - 1);
             lfsr = lfsr << 1 ^ (lfsr >> 7) * 0x171;
@@ -46,8 +49,13 @@ static void permute(uint64_t a[25]) {
 
 void gp_keccak_absorb(gp_keccak *hash, const void *data, size_t size) {
     uint8_t *state = (uint8_t *)hash->lanes;
-    for (size_t i = 0; i < size; i++) {
-        state[hash->filled++] ^= ((const uint8_t *)data)[i];
+    for (const uint8_t *rest = data; size;) {
+        const size_t filled = hash->filled, step = gp_min(size, RATE - filled);
+        for (size_t i = 0; i < step; i++)
+            state[filled + i] ^= rest[i];
+        hash->filled += step;
+        rest += step;
+        size -= step;
         if (hash->filled == RATE) {
             permute(hash->lanes);
             hash->filled = 0;

@@ -98,8 +98,8 @@ bool gp_u256_parse(gp_u256 *out, const char *text) {
 }
 
 void gp_u256_to_big_endian(uint8_t out[32], gp_u256 a) {
-    for (int i = 0; i < 32; i++)
-        out[31 - i] = (uint8_t)(a.limb[i / 8] >> 8 * (i % 8));
+    for (size_t i = 0; i < 4; i++)
+        memcpy(out + 8 * i, &(uint64_t){__builtin_bswap64(a.limb[3 - i])}, 8);
 }
 
 gp_u256 gp_u256_from_big_endian(const uint8_t in[32]) {
