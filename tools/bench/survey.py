@@ -29,7 +29,8 @@ def prepare(names: Sequence[str], sizes: Sequence[int], work: Path) -> None:
     """Writes the inputs that `work` lacks, side by side. The exporters must be on the PATH."""
     work.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor() as pool:
-        cases = [(name, size, work / f"{name}-{size}") for size in sizes[::-1] for name in names]
+        largest_first = sorted(set(sizes), reverse=True)
+        cases = [(name, n, work / f"{name}-{n}") for n in largest_first for name in set(names)]
         jobs = [pool.submit(workloads.write, *c) for c in cases if not c[2].exists()]
         for job in jobs:
             job.result()
