@@ -19,6 +19,7 @@
 #include <xxhash.h>
 
 #include "base/bytes.h"
+#include "gpuprove/util.h"
 
 enum { NAME_SIZE = 64 };
 #define MAX_BYTES ((size_t)1 << 30)
@@ -104,7 +105,7 @@ static void prune(DIR *folder) {
             strlen(file->d_name) >= NAME_SIZE ||
             fstatat(dirfd(folder), file->d_name, &facts, AT_SYMLINK_NOFOLLOW))
             continue;
-        entry found = {"", facts.st_mtime, (size_t)facts.st_size};
+        entry found = {"", facts.st_mtime, gp_max((size_t)facts.st_size, (size_t)facts.st_blksize)};
         memcpy(found.name, file->d_name, strlen(file->d_name));
         gp_buffer_append(&list, &found, sizeof found);
     }

@@ -118,7 +118,7 @@ static gp_status check_request(const request *r, const gp_run *run) {
 
 static gp_status dump_polynomials(gp_run *run, const gp_input *input, request *r) {
     GP_TRY(gp_device_open(&run->device, &run->options.device));
-    if (r->name && run->file_count > 1) gp_weigh_input(run->device, input->content.size);
+    if (r->name && run->file_count > 1) gp_estimate_input(run->device, input->content.size);
     GP_TRY(gp_setup_open(&run->setup, input));
     GP_TRY(parse_form(r, &run->options, run->setup.circuit->scheme->field));
     gp_prover prover = {&run->setup, run->device, run->options.insecure_seed, run->file_count - 1};
@@ -127,7 +127,7 @@ static gp_status dump_polynomials(gp_run *run, const gp_input *input, request *r
         GP_TRY(gp_prover_read(&prover, &run->witness, input));
         prover.model = &run->witness;
     }
-    if (r->name) gp_weigh_proofs(&prover);
+    if (r->name) gp_estimate_proofs(&prover);
     GP_TRY(gp_device_ready(run->device));
     gp_stage(NULL);
     gp_observe(run->device, r->name ? print_poly : list_poly, r);

@@ -41,7 +41,8 @@ static gp_status read_columns(gp_merkle_job *job, gp_run *run, size_t columns) {
         gp_vector *vector = &run->vectors[i];
         GP_TRY(gp_run_read_values(run, vector, run->files[i], GP_GOLDILOCKS));
         GP_TRY(gp_column_size(&job->log_n, vector, GP_GOLDILOCKS, columns));
-        gp_weigh_trees(run->device, job->shape.hash, job->count * vector->count << job->log_blowup);
+        gp_estimate_trees(run->device, job->shape.hash,
+                          job->count * vector->count << job->log_blowup);
         if (vector->count != run->vectors->count)
             return GP_BAD_INPUT(&vector->input, "has %zu values, but %s has %zu", vector->count,
                                 run->vectors->input.name, run->vectors->count);

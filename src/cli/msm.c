@@ -14,7 +14,7 @@ static gp_status read_scalars(gp_run *run, char *const *paths, size_t count) {
     for (size_t k = 0, values = 0; k < count; k++) {
         GP_TRY(gp_run_read_values(run, &run->vectors[1 + k], paths[k], GP_BN254));
         values += run->vectors[1 + k].count;
-        gp_weigh_msms(run->device, values);
+        gp_estimate_msms(run->device, values);
     }
     return GP_OK;
 }

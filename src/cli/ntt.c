@@ -103,7 +103,7 @@ static gp_status run_ntt(gp_run *run) {
     const unsigned log_out = job.steps[job.step_count - 1].log_n;
     const size_t count = job.columns << log_out,
                  earlier = (job.step_count - 1) * job.columns * job.length;
-    gp_weigh_ntts(run->device, (count + earlier) * gp_facts(r.field).size, log_out);
+    gp_estimate_ntts(run->device, (count + earlier) * gp_facts(r.field).size, log_out);
     GP_TRY(gp_run_open_result(run, gp_values_of(r.field), count));
     GP_TRY(gp_ntt_job_run(run->device, &job));
     return gp_run_close_result(run);

@@ -171,7 +171,7 @@ static gp_status run_prove(gp_run *run) {
     if (secret) GP_TRY(gp_secret_open(&p.sealing, secret, options->value[GP_OPT_OUT_DIR]));
     run->options.device.overlaps = run->file_count != 2;
     GP_TRY(gp_device_open(&run->device, &options->device));
-    gp_weigh_input(run->device, input->content.size + witness_bytes(&p));
+    gp_estimate_input(run->device, input->content.size + witness_bytes(&p));
     GP_TRY(gp_setup_open(&run->setup, input));
     /* The first witness of a list tells nothing of the sizes of the others. */
     if (run->setup.circuit->scheme->shaped && options->value[GP_OPT_BATCH])

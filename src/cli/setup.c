@@ -84,7 +84,7 @@ static gp_status run_setup(gp_run *run) {
     GP_TRY(gp_document_check_path(key_path, scheme->name));
 
     GP_TRY(gp_device_open(&run->device, &options->device));
-    gp_weigh_input(run->device, bytes_to_import(circuit_file, hints_file));
+    gp_estimate_input(run->device, bytes_to_import(circuit_file, hints_file));
     GP_TRY(gp_setup_import(&run->setup, scheme, circuit_file));
     if (hints_file) GP_TRY(scheme->import_hints(run->setup.circuit, hints_file));
     tell_size(run->setup.circuit);

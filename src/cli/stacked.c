@@ -57,7 +57,8 @@ static gp_status commit(gp_run *run, gp_swirl_parameters p, size_t columns, gp_h
     size_t cells = 0;
     for (size_t i = 0; i < run->vector_count; i++)
         cells += run->vectors[i].count;
-    gp_weigh_trees(run->device, p.hash, gp_swirl_width(&p, cells) << (p.log_height + p.log_blowup));
+    gp_estimate_trees(run->device, p.hash,
+                      gp_swirl_width(&p, cells) << (p.log_height + p.log_blowup));
     gp_digest root;
     GP_TRY(gp_swirl_root(&root, run->device, &p, traces, run->file_count));
     return gp_run_write_digests(run, p.hash, &root, 1);

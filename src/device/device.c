@@ -128,7 +128,7 @@ gp_status gp_device_ready(gp_device *device) {
         gp_stage("start device");
         pthread_join(device->starter, NULL);
         device->starting = false;
-        if (device->fallback[0]) gp_log(GP_INFO, "using the CPU: %s", device->fallback);
+        if (device->fallback[0]) gp_log(GP_WARNING, "using the CPU: %s", device->fallback);
     }
     return gp_device_status(device);
 }

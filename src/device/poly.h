@@ -101,8 +101,6 @@ gp_poly *gp_evaluate_on(const gp_poly *coefficients, unsigned log_n, gp_form for
  * has the details. The handles' forms are neither used nor changed. */
 void gp_transform_columns(gp_poly *out, const gp_poly *in, size_t length, size_t columns,
                           const gp_ntt *ntt);
-/* 2^k elements, with element i at the reversal of i's k bits. */
-gp_poly *gp_reverse(const char *name, const gp_poly *poly);
 /* host[i] = polys[i](points[i]) */
 void gp_evaluate_at(gp_fr *host, gp_poly *const *polys, const gp_fr *points, size_t count);
 /* poly / (X - root), without the remainder. */

@@ -179,14 +179,6 @@ static void reverse(gp_poly *out, const gp_poly *in, gp_field field, unsigned lo
     gp_scope_close(device, scope);
 }
 
-gp_poly *gp_reverse(const char *name, const gp_poly *poly) {
-    const unsigned log_n = gp_log2_up(poly->length);
-    GP_REQUIRE(poly->device, poly->type == GP_TYPE_FR && poly->length == (size_t)1 << log_n);
-    gp_poly *out = gp_poly_new(poly->device, name, poly->type, poly->form, poly->length);
-    reverse(out, poly, GP_BN254, log_n);
-    return out;
-}
-
 void gp_transform_columns(gp_poly *out, const gp_poly *in, size_t length, size_t columns,
                           const gp_ntt *ntt) {
     gp_device *device = in->device;

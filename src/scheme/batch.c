@@ -121,7 +121,8 @@ static bool fetch(const pipeline *p, item *it) {
 static gp_status prepare(const pipeline *p, item *it) {
     if (p->batch->sealing) {
         gp_stage("seek proof");
-        it->sealer = gp_sealer_for(p->batch->sealing, p->whole->setup, it->input.content);
+        it->sealer = gp_sealer_for(p->batch->sealing, p->whole->setup, p->whole->insecure_seed,
+                                   it->input.content);
         GP_TRY(gp_seal_find(it->sealer, &it->task.skipped, it->task.proof_path));
         if (it->task.skipped) return GP_OK;
         gp_stage("read witness");

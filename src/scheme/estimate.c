@@ -15,6 +15,8 @@
 #define COMPILE_SECONDS 2.0
 /* In a batch of 2^6 rows, a proof took 0 to 5 ms more on the CPU than on the H100. */
 #define LAG_SECONDS 0.002
+/* More were not measured, and a container may see many that its quota denies it. */
+#define MOST_CORES 16
 /* As on a Zen 4, for MSMs and NTTs. */
 #define WITHOUT_IFMA 4
 
@@ -32,11 +34,14 @@
 #define KZG_POINT 5000.0
 /* From `commit --merkle` of 64 MiB. */
 static const double LEAF_VALUE[GP_HASHES] = {143, 536, 73, 238};
+/* A nonce of a proof of work costs a permutation, as about so many values do. */
+#define NONCE_VALUES 8
 /* A STARK's setup or proof took 1.7 to 2.9 times as long as its trees. */
 #define STARK_OVER_TREES 2.3
 
 static double cpu_seconds(double cost) {
-    const size_t cores = gp_min((size_t)omp_get_max_threads(), (size_t)omp_get_num_procs());
+    const size_t cores =
+        gp_min(gp_min((size_t)omp_get_max_threads(), (size_t)omp_get_num_procs()), MOST_CORES);
     return cost * 1e-9 * (gp_device_cpu_has_ifma() ? 1 : WITHOUT_IFMA) / (double)cores;
 }
 
@@ -44,7 +49,7 @@ static void weigh(gp_device *device, double cost) {
     if (cpu_seconds(cost) > START_SECONDS) gp_device_want_gpu(device);
 }
 
-void gp_weigh_input(gp_device *device, size_t bytes) {
+void gp_estimate_input(gp_device *device, size_t bytes) {
     weigh(device, INPUT_BYTE * (double)bytes);
 }
 
@@ -52,15 +57,15 @@ static double ntt_cost(size_t bytes, unsigned log_n) {
     return NTT_BYTE * (double)bytes * log_n;
 }
 
-void gp_weigh_ntts(gp_device *device, size_t bytes, unsigned log_n) {
+void gp_estimate_ntts(gp_device *device, size_t bytes, unsigned log_n) {
     weigh(device, ntt_cost(bytes, log_n));
 }
 
-void gp_weigh_msms(gp_device *device, size_t points) {
+void gp_estimate_msms(gp_device *device, size_t points) {
     weigh(device, MSM_POINT * (double)points);
 }
 
-void gp_weigh_trees(gp_device *device, gp_hash hash, size_t values) {
+void gp_estimate_trees(gp_device *device, gp_hash hash, size_t values) {
     weigh(device, LEAF_VALUE[hash] * (double)values);
 }
 
@@ -72,7 +77,7 @@ static double scheme_cost(const gp_circuit *circuit, size_t values) {
            KZG_POINT * (double)circuit->srs_points;
 }
 
-void gp_weigh_setup(gp_device *device, const gp_circuit *circuit, bool derives) {
+void gp_estimate_setup(gp_device *device, const gp_circuit *circuit, bool derives) {
     const size_t steps = derives ? (size_t)circuit->log_n << circuit->log_n : 0;
     weigh(device, scheme_cost(circuit, circuit->trees.setup) + LAGRANGE_POINT * (double)steps);
 }
@@ -98,12 +103,14 @@ static bool is_familiar(const gp_setup *setup) {
     return false;
 }
 
-void gp_weigh_proofs(const gp_prover *prover) {
+void gp_estimate_proofs(const gp_prover *prover) {
     if (!gp_device_is_undecided(prover->device)) return;
     const gp_circuit *circuit = prover->setup->circuit;
     const size_t values =
         prover->model && circuit->scheme->shaped ? prover->model->committed : circuit->trees.proof;
-    const double each = LAG_SECONDS + cpu_seconds(scheme_cost(circuit, values)),
+    const double work =
+        NONCE_VALUES * LEAF_VALUE[circuit->trees.hash] * (double)circuit->trees.nonces;
+    const double each = LAG_SECONDS + cpu_seconds(scheme_cost(circuit, values) + work),
                  seconds = cpu_seconds(load_cost(circuit)) + each * (double)prover->proofs;
     const bool compiles = circuit->scheme->transparent && prover->proofs;
     if (seconds > START_SECONDS &&

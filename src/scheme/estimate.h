@@ -8,15 +8,15 @@
 #include "scheme/prover.h"
 
 /* A circuit, a setup or witnesses, by size alone, so that a GPU starts while they are read. */
-void gp_weigh_input(gp_device *device, size_t bytes);
+void gp_estimate_input(gp_device *device, size_t bytes);
 /* Transforms of 2^log_n rows, whose results have this size in all. */
-void gp_weigh_ntts(gp_device *device, size_t bytes, unsigned log_n);
-void gp_weigh_msms(gp_device *device, size_t points);
+void gp_estimate_ntts(gp_device *device, size_t bytes, unsigned log_n);
+void gp_estimate_msms(gp_device *device, size_t points);
 /* Encoding and hashing so many values of leaves. */
-void gp_weigh_trees(gp_device *device, gp_hash hash, size_t values);
+void gp_estimate_trees(gp_device *device, gp_hash hash, size_t values);
 /* `derives` tells whether Lagrange points are to be made from a ceremony's. */
-void gp_weigh_setup(gp_device *device, const gp_circuit *circuit, bool derives);
+void gp_estimate_setup(gp_device *device, const gp_circuit *circuit, bool derives);
 /* Loading the setup, and the prover's proofs, if any. Call it once. */
-void gp_weigh_proofs(const gp_prover *prover);
+void gp_estimate_proofs(const gp_prover *prover);
 
 #endif

@@ -51,7 +51,7 @@ static bool open_those_that_fit(gp_lanes *lanes, const gp_prover *whole, int thr
 
 gp_status gp_lanes_open(gp_lanes *lanes, const gp_prover *whole, bool split) {
     lanes->whole = whole->device;
-    gp_weigh_proofs(whole);
+    gp_estimate_proofs(whole);
     gp_circuit *circuit = whole->setup->circuit;
     if (circuit->scheme->foresee && whole->model) {
         gp_stage("build graphs");

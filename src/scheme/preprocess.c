@@ -66,13 +66,13 @@ static void preprocess(gp_device *device, void *context) {
 gp_status gp_preprocess(gp_setup *setup, gp_device *device, gp_ceremony *ceremony) {
     gp_circuit *circuit = setup->circuit;
     setup_job job = {setup};
-    gp_weigh_setup(device, circuit, false);
+    gp_estimate_setup(device, circuit, false);
     if (!circuit->scheme->transparent) GP_TRY(choose_srs(&job, ceremony));
     const size_t lagrange_bytes = sizeof(gp_g1) << circuit->log_n;
     if (circuit->wants_lagrange && !circuit->srs.lagrange.data) {
         setup->lagrange_points = malloc(lagrange_bytes);
         if (!setup->lagrange_points) return GP_NO_MEMORY();
-        gp_weigh_setup(device, circuit, job.check.srs);
+        gp_estimate_setup(device, circuit, job.check.srs);
     }
     GP_TRY(gp_device_run(device, preprocess, &job));
     if (setup->lagrange_points)

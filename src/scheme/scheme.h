@@ -28,6 +28,7 @@ typedef struct {
     struct {
         gp_hash hash;
         size_t setup, proof; /* a shaped scheme's witness tells the second */
+        size_t nonces;       /* that the device tries in a proof, on average */
     } trees;
 } gp_circuit;
 

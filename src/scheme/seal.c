@@ -4,9 +4,12 @@
 
 #include "base/log.h"
 
-gp_sealer gp_sealer_for(const gp_mac_key *key, const gp_setup *setup, gp_bytes witness) {
+gp_sealer gp_sealer_for(const gp_mac_key *key, const gp_setup *setup, const uint64_t *insecure_seed,
+                        gp_bytes witness) {
     gp_sealer sealer = {key, setup};
-    memcpy(sealer.tag, &setup->container.checksum, sizeof setup->container.checksum);
+    const uint64_t start[] = {setup->container.checksum, insecure_seed != NULL,
+                              insecure_seed ? *insecure_seed : 0};
+    memcpy(sealer.tag, start, sizeof start);
     gp_mac(key, sealer.tag, witness.data, witness.size);
     return sealer;
 }
@@ -35,7 +38,7 @@ static gp_status check(gp_sealer sealer, gp_input *file, gp_document *proof, con
     const bool same_scheme = strcmp(proof->scheme, scheme->name) == 0;
     if (same_scheme) GP_TRY(add_proof(&sealer, proof));
     if (!same_scheme || memcmp(proof->attachment.data, sealer.tag, sizeof sealer.tag) != 0)
-        return GP_BAD_INPUT(file, "is sealed for another witness, setup or secret");
+        return GP_BAD_INPUT(file, "is sealed for another witness, setup, secret or seed");
     return scheme->verify(&sealer.setup->key, proof);
 }
 

@@ -14,7 +14,9 @@ typedef struct {
     uint8_t tag[GP_MAC_BYTES];
 } gp_sealer;
 
-gp_sealer gp_sealer_for(const gp_mac_key *key, const gp_setup *setup, gp_bytes witness);
+/* The seed counts, as a proof made with one hides nothing and must not stand in for another. */
+gp_sealer gp_sealer_for(const gp_mac_key *key, const gp_setup *setup, const uint64_t *insecure_seed,
+                        gp_bytes witness);
 /* The seal becomes the proof's attachment. */
 gp_status gp_seal(gp_sealer sealer, gp_document *proof);
 /* Whether a regular file holds a valid proof with this sealer's seal. Fails only for lack of

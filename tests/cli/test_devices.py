@@ -21,7 +21,7 @@ def test_a_named_gpu_that_is_missing_is_an_error(tiny, command):
 
 
 def test_auto_says_when_it_lacks_the_gpu_that_it_wants(tiny):
-    batch = ("prove", "circuit.setup", "--batch", "-", "--devices", "auto")
+    batch = ("prove", "circuit.setup", "--batch", "-", "--devices", "auto", "-q")
     assert "using the CPU" in tiny.run(*batch, stdin=b"witness.wtns\n", env=NO_GPU).stderr
     assert tiny.accepts("circuit.vk", "witness.proof")
 

@@ -114,6 +114,15 @@ def test_another_setup_or_secret_proves_again(squares):
     assert proves_square(squares, "3.proof", 3)
 
 
+def test_a_seeded_proof_stands_in_only_for_the_same_seed(squares):
+    def skipped(*seed):
+        return "skipped" in results(squares, ["3.wtns"], *RESUME, *seed)[0]
+
+    zero, one = ("--insecure-seed", 0), ("--insecure-seed", 1)
+    runs = [one, one, zero, (), ()]
+    assert [skipped(*seed) for seed in runs] == [False, True, False, False, True]
+
+
 def test_only_the_right_proof_is_kept(squares):
     skips(squares, "3.wtns", "4.wtns")
     proof = squares.read("3.proof")

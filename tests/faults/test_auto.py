@@ -80,3 +80,11 @@ def test_a_stark_counts_on_compiling_until_the_cache_knows_it(cli, tmp_path_fact
     assert "first compile" in cli.run(*batch, *AUTO, "-v", env=env, status=BAD_FILE).stderr
     assert takes_the_gpu(cli, *batch, env=env)
     assert SMALL in cli.run("prove", "c.setup", "c.witness", *AUTO, "-v", env=env).stderr
+
+
+def test_a_long_proof_of_work_takes_the_gpu(cli):
+    fixture = Fixture("bn254-work")
+    more = {key: fixture.description[key] + 20 for key in ("security_level", "pow_bits")}
+    fixture.write_circuit(cli, fixture.circuit.described(**more))
+    cli.run("setup", "c.circuit", "--hints", "c.hints")
+    assert takes_the_gpu(cli, "prove", "c.setup", "c.witness")

@@ -92,10 +92,6 @@ static void ntt_in_every_field_and_order(trial *t) {
     }
 }
 
-static void bit_reversal(trial *t) {
-    EXPECT(gp_reverse("reversed", A), t->n, t->a[gp_reverse_bits(i, gp_log2_up(t->n))]);
-}
-
 static void interleaving(trial *t) {
     const size_t count = 1 + draw_below(t, 9);
     gp_poly *parts[9];
@@ -177,8 +173,7 @@ static void test_transforms(void) {
     run_powers_of_two(lagrange_polynomials, 7);
 }
 
-static void test_orders(void) {
-    run_powers_of_two(bit_reversal, 9);
+static void test_interleaving(void) {
     run_awkward(interleaving, 0);
 }
 
@@ -197,7 +192,7 @@ static void test_bases(void) {
 
 const test_case SHARD_TRANSFORM_CASES[] = {
     {"shards: NTTs in every form and field, Lagrange polynomials", test_transforms},
-    {"shards: bit reversal and interleaving", test_orders},
+    {"shards: interleaving", test_interleaving},
     {"shards: MSMs with and without tables", test_msms},
     {"shards: multiples of the generator, Lagrange bases", test_bases},
     {0},

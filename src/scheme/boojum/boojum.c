@@ -19,6 +19,7 @@ static gp_status read_columns(gp_boojum_circuit *c, const gp_container *file) {
     c->base.trees.hash = b->fri.shape.hash;
     c->base.trees.setup = leaves * widths[GP_SETUP];
     c->base.trees.proof = leaves * (widths[GP_WITNESS] + widths[GP_STAGE_2] + widths[GP_QUOTIENT]);
+    c->base.trees.nonces = gp_is_bn254(b->fri.shape.hash) ? (size_t)1 << b->fri.pow_bits : 0;
 
     size_t count = GP_ANY_LENGTH;
     GP_TRY(gp_take_words(&c->patterns, &count, from, "patterns"));

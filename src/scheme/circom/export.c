@@ -145,7 +145,7 @@ gp_status gp_circom_export_zkey(const gp_circuit *base, gp_device *device,
     GP_TRY(gp_disk_check_room(output, size));
     gp_log(GP_INFO, "the .zkey takes %s", gp_size_text(size).text);
 
-    gp_weigh_ntts(device, size, base->log_n);
+    gp_estimate_ntts(device, size, base->log_n);
     GP_TRY(gp_device_ready(device));
     GP_TRY(gp_device_reserve(device, write_device_sections, &e, GP_SPILLING));
     e.piece = malloc(PIECE * sizeof *e.piece);

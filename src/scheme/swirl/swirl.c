@@ -12,12 +12,18 @@ static size_t preprocessed_cells(const gp_air *air) {
     return air->preprocessed ? air->widths[1] << air->log_height : 0;
 }
 
+static size_t expected_nonces(const gp_swirl_parameters *p) {
+    const size_t round = ((size_t)p->log_fold << p->fold_bits) + ((size_t)1 << p->query_bits);
+    return ((size_t)1 << p->logup_bits) + ((size_t)1 << p->mu_bits) + p->rounds * round;
+}
+
 /* Follows the key. */
 static gp_status read_preprocessed(gp_swirl_circuit *c, const gp_container *file) {
     const gp_swirl_key *key = &c->key;
     c->base.log_n = key->parameters.log_height;
     c->base.airs = key->air_count;
     c->base.trees.hash = key->parameters.hash;
+    c->base.trees.nonces = expected_nonces(&key->parameters);
     size_t count = 0;
     for (size_t id = 0; id < key->air_count; id++) {
         c->base.publics += key->airs[id].public_count;
